@@ -6,7 +6,7 @@ import { button, el, icon } from "./dom.js";
 import { EXAMPLES, LANGUAGES, Labels } from "./strings.js";
 import { Transcript } from "./transcript.js";
 
-const STYLESHEETS = ["theme.css", "widget.css", "card.css", "claims.css", "answer.css"];
+const STYLESHEETS = ["theme.css", "widget.css", "card.css", "claims.css", "answer.css", "probe.css"];
 
 class Chat {
   #labels = new Labels();
@@ -74,9 +74,10 @@ class Chat {
     );
   }
 
-  #setBusy(busy) {
+  #setBusy(busy, { probing = false } = {}) {
     this.#busy = busy;
-    this.#transcript.setTyping(busy);
+    if (busy) this.#transcript.progress.start({ probing });
+    else this.#transcript.progress.stop();
     // Not `disabled`, which would drop the focus of the button just pressed.
     for (const node of this.node.querySelectorAll("[data-sends]")) node.setAttribute("aria-disabled", busy);
   }
@@ -115,7 +116,7 @@ class Chat {
     this.#showExamples(false);
     const row = this.#rowFor(turn);
     this.#restoreFocus();
-    this.#setBusy(true);
+    this.#setBusy(true, { probing: turn.payload?.startsWith("probe:") });
     try {
       const { conversation, replies } = await this.#request(turn).finally(() => this.#setBusy(false));
       this.#transcript.addReplies(replies, ({ title, payload }) =>

@@ -34,6 +34,7 @@ const ICONS = {
   disagrees: "M5 9h14M5 15h14M16 4 8 20",
   related: "M4 13.5c2-5 5.3-4.5 8-1.5s6 3.5 8-1.5",
   emergency: "M9 3h6v6h6v6h-6v6H9v-6H3V9h6z",
+  probe: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
   link: "M7 17 17 7M8 7h9v9",
   send: "M12 19V5M6 11l6-6 6 6",
   examples: "M9 7h11M9 12h11M9 17h11M4.5 7v.01M4.5 12v.01M4.5 17v.01",

@@ -1,8 +1,10 @@
-// The scrolling conversation: bubbles, cards, the typing indicator and errors.
+// The scrolling conversation: bubbles, cards, progress and errors.
 
 import { buildAnswer } from "./answer.js";
 import { buildCard, settleCard } from "./card.js";
 import { button, el, watchOverflow } from "./dom.js";
+import { buildProbe } from "./probe.js";
+import { Progress } from "./progress.js";
 import { guessLanguage } from "./strings.js";
 
 const TOP_MARGIN = 12;
@@ -10,10 +12,10 @@ const TOP_MARGIN = 12;
 export class Transcript {
   #labels;
   #log;
-  #status = el("div", { role: "status" });
 
   constructor(labels) {
     this.#labels = labels;
+    this.progress = new Progress(labels, () => this.reveal(this.progress.node));
     const welcome = el(
       "div",
       { class: "welcome" },
@@ -21,7 +23,7 @@ export class Transcript {
       labels.set(el("p"), "welcome"),
     );
     this.#log = labels.set(el("div", { class: "log", role: "log" }, welcome), "conversation", "aria-label");
-    this.node = el("div", { class: "transcript", role: "region", tabindex: 0 }, this.#log, this.#status);
+    this.node = el("div", { class: "transcript", role: "region", tabindex: 0 }, this.#log, this.progress.node);
     labels.set(this.node, "conversation", "aria-label");
   }
 
@@ -54,13 +56,14 @@ export class Transcript {
     const rows = replies.map((reply) => {
       const card = reply.type === "check" && reply.check ? buildCard(reply) : null;
       const answer = reply.type === "answer" ? buildAnswer(reply) : null;
+      const probe = reply.type === "probe" ? buildProbe(reply) : null;
       const buttons = (reply.buttons ?? []).map((choice) =>
         button({ class: "pill", "data-sends": "" }, () => onButton(choice), choice.title),
       );
       const row = el(
         "div",
         { class: "row", lang: reply.language },
-        card ?? answer ?? el("div", { class: "bubble bot" }, reply.text),
+        card ?? answer ?? probe ?? el("div", { class: "bubble bot" }, reply.text),
         buttons.length > 0 && el("div", { class: "choices" }, ...buttons),
       );
       this.#log.append(row);
@@ -81,14 +84,6 @@ export class Transcript {
     this.#log.append(node);
     this.reveal(node);
     return node;
-  }
-
-  setTyping(typing) {
-    this.#status.replaceChildren();
-    if (!typing) return;
-    const label = this.#labels.set(el("span"), "typing");
-    this.#status.append(el("div", { class: "typing" }, el("i"), el("i"), el("i"), label));
-    this.reveal(this.#status);
   }
 
   /** Scroll as far down as leaves the node's top in view. The host page never moves. */
