@@ -1,5 +1,6 @@
 """Fetch pretrained models from Hugging Face, once."""
 
+import json
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,10 +8,13 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 
-from claimlight.errors import ClaimlightError
+from claimlight.errors import ClaimlightError, InputError
 
 _NEEDED = ["config.json", "model.safetensors", "tokenizer*.json", "special_tokens_map.json"]
 _ESSENTIAL = ["config.json", "model.safetensors", "tokenizer.json"]
+
+# In the config.json of each standard folder that claimlight writes.
+FOLDER_FORMAT_KEY, FOLDER_FORMAT = "claimlight_format_version", 1
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,9 @@ def model_folder(model: Pretrained) -> Path:
     """The local folder of a model given by hub name or path. A cached one needs no network."""
     name, revision = model.name, model.revision
     if Path(name).is_dir():
-        return Path(name)
+        return _checked(Path(name))
+    if name.startswith((".", "/", "~")) or name.count("/") > 1:
+        raise InputError(f"there is no model folder at {name}")
     if cached := _cached(name, revision):
         return cached
     print(f"Downloading {name} (first use only)", file=sys.stderr)
@@ -41,6 +47,19 @@ def model_folder(model: Pretrained) -> Path:
     if cached := _cached(name, revision):
         return cached
     raise _download_failed(name, f"it needs {', '.join(_ESSENTIAL)}")
+
+
+def refuse_newer_format(name: str, config: dict) -> None:
+    if (version := config.get(FOLDER_FORMAT_KEY, FOLDER_FORMAT)) != FOLDER_FORMAT:
+        raise ClaimlightError(f"{name} has model format {version}; upgrade claimlight to open it")
+
+
+def _checked(folder: Path) -> Path:
+    try:
+        refuse_newer_format(str(folder), json.loads((folder / "config.json").read_bytes()))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{folder} holds no readable config.json, so it is no model") from error
+    return folder
 
 
 def _cached(name: str, revision: str | None) -> Path | None:

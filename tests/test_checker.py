@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 
 from claimlight import Checker, ClaimlightError, InputError
-from claimlight.classifier import storage
+from claimlight.classifier.classifier import Classifier
 from claimlight.paths import shipped
 from claimlight.text.validation import MAX_CHARACTERS
 from claimlight.text.words import word_spans
@@ -30,7 +30,7 @@ def checker():
 
 @pytest.fixture(scope="module")
 def classifier():
-    return storage.load(shipped("models") / "classifier")
+    return Classifier.load(shipped("models") / "classifier")
 
 
 @pytest.fixture

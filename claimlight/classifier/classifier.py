@@ -1,82 +1,83 @@
-"""Read a text of any length, in overlapping windows."""
+"""Read texts of any length, in overlapping windows."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from safetensors import SafetensorError, safe_open
 
 from claimlight.classifier.cues import cue_slots
-from claimlight.classifier.network import Network, frame
 from claimlight.classifier.pieces import Pieces, cut
 from claimlight.classifier.reading import Reading
-from claimlight.classifier.settings import Settings
-from claimlight.highlights.vote import attention_votes
+from claimlight.classifier.settings import WEIGHTS_FILE, Settings
+from claimlight.errors import ClaimlightError
+from claimlight.runtime.blueprint import Blueprint
+from claimlight.runtime.model import Model, load
 from claimlight.text.cleaning import clean
 
-WINDOWS_PER_BATCH = 8
+Window = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Classifier:
-    network: Network
-    tokenizer: Any
+    model: Model
     settings: Settings
     cues: NDArray[np.float32]
 
-    def read(self, text: str) -> Reading:
-        pieces = self.encode(text)
-        scores = self.over_windows(pieces, lambda batch: torch.stack(self.network(**batch), -1), 3)
-        starts, ends = pieces.offsets.T
-        attention, evidence, claim = scores.T
-        slots = cue_slots(pieces.ids)
-        return Reading(
-            starts, ends, pieces.is_content, attention, evidence, claim, slots, self.cues
-        )
+    @classmethod
+    def load(cls, folder: Path) -> "Classifier":
+        settings = Settings.load(folder)
+        try:
+            with safe_open(folder / WEIGHTS_FILE, "numpy") as weights:
+                cues = weights.get_tensor("cues").astype(np.float32)
+        except (OSError, SafetensorError) as error:
+            raise ClaimlightError(f"cannot read {folder / WEIGHTS_FILE}: {error}") from error
+        return cls(load(Blueprint("classifier", settings.pretrained, folder)), settings, cues)
 
-    def votes(self, text: str) -> NDArray[np.float64]:
-        """Each piece's share of the attention vote."""
-        vote = partial(attention_votes, self.network.encoder)
-        return self.over_windows(self.encode(text), lambda batch: vote(batch)[..., None], 1)[:, 0]
+    def read(self, text: str) -> Reading:
+        return self.read_all([text])[0]
+
+    def read_all(self, texts: Sequence[str]) -> list[Reading]:
+        return self.read_pieces([self.encode(text) for text in texts])
+
+    def read_pieces(self, texts: Sequence[Pieces]) -> list[Reading]:
+        windows = [_windows(len(pieces), self.settings.window) for pieces in texts]
+        both = list(zip(texts, windows, strict=True))
+        scored = iter(self.model([one.ids[start:end] for one, own in both for start, end in own]))
+        return [self._reading(pieces, _joined(own, scored)) for pieces, own in both]
 
     def encode(self, text: str) -> Pieces:
         """The pieces of the cleaned text, with offsets into the untouched one."""
         cleaned = clean(text)
-        pieces = cut(self.tokenizer, cleaned.text)
+        pieces = cut(self.model.vocabulary, cleaned.text)
         origins = np.array(cleaned.origins, dtype=np.int64)
         starts, ends = pieces.offsets.T
         offsets = np.stack([origins[np.minimum(starts, ends - 1)], origins[ends - 1] + 1], axis=1)
         return Pieces(pieces.ids, offsets, pieces.is_content)
 
-    @torch.inference_mode()
-    def over_windows(
-        self, pieces: Pieces, score: Callable[[dict[str, Tensor]], Tensor], width: int
-    ) -> NDArray[np.float64]:
-        """Scores of shape (pieces, width), from a function that gives (windows, pieces, width).
-
-        Where two windows overlap, each scores the half nearer to its own middle.
-        """
-        device = next(self.network.parameters()).device
-        scores = np.zeros((len(pieces), width))
-        windows = _windows(len(pieces), self.settings.window)
-        scored_to = 0
-        for first in range(0, len(windows), WINDOWS_PER_BATCH):
-            group = windows[first : first + WINDOWS_PER_BATCH]
-            batch = frame(self.tokenizer, [pieces.ids[start:end] for start, end in group])
-            rows = score({name: tensor.to(device) for name, tensor in batch.items()}).cpu().numpy()
-            for (start, end), row in zip(group, rows, strict=True):
-                seam = (start + scored_to) // 2
-                scores[seam:end] = row[seam - start :]
-                scored_to = end
-        return scores
+    def _reading(self, pieces: Pieces, scores: NDArray[np.float64]) -> Reading:
+        (starts, ends), (attention, evidence, claim, votes) = pieces.offsets.T, scores.T
+        slots = cue_slots(pieces.ids)
+        return Reading(
+            starts, ends, pieces.is_content, attention, evidence, claim, votes, slots, self.cues
+        )
 
 
-def _windows(length: int, size: int) -> list[tuple[int, int]]:
+def _windows(length: int, size: int) -> list[Window]:
     if length <= size:
         return [(0, length)] if length else []
     starts = [*range(0, length - size, size * 2 // 3), length - size]
     return [(start, start + size) for start in starts]
+
+
+def _joined(windows: Sequence[Window], scored: Iterator[NDArray]) -> NDArray[np.float64]:
+    """Where two windows overlap, each scores the half nearer to its own middle."""
+    scores = np.zeros((windows[-1][1] if windows else 0, 4))
+    scored_to = 0
+    for start, end in windows:
+        seam = (start + scored_to) // 2
+        scores[seam:end] = next(scored)[seam - start :]
+        scored_to = end
+    return scores

@@ -26,3 +26,10 @@ def cue_logit(slots: NDArray[np.int64], weights: NDArray[np.float32]) -> float:
 def cue_say(pieces: int) -> float:
     """The cues' part in a score. It is small for a short text, where they show only the subject."""
     return GREATEST_SAY * pieces**2 / (pieces**2 + HALF_SAY_AT**2)
+
+
+def cue_shares(slots: NDArray[np.int64], weights: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Each piece's part of the cues' logit. A pair's weight is halved between its two pieces."""
+    distinct, where, counts = np.unique(slots, return_inverse=True, return_counts=True)
+    own, pair = (weights[slots] / counts[where] / np.sqrt(len(distinct))).T
+    return own + np.append(pair[:1], pair[1:] / 2) + np.append(pair[1:] / 2, 0)

@@ -1,10 +1,13 @@
 """Cut cleaned text into the model's pieces."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from claimlight.runtime.vocabulary import Vocabulary
 
 # The head pools only pieces that mean something alone. Left to itself, attention settles on
 # punctuation and on words like these, which tell a reader nothing when highlighted.
@@ -29,12 +32,12 @@ class Pieces:
         return len(self.ids)
 
 
-def cut(tokenizer: Any, text: str) -> Pieces:
-    encoding = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-    is_content = np.array([_is_content(token) for token in encoding.tokens()], dtype=bool)
+def cut(vocabulary: "Vocabulary", text: str) -> Pieces:
+    encoding = vocabulary.encode(text)
+    is_content = np.array([_is_content(token) for token in encoding.tokens], dtype=bool)
     return Pieces(
-        ids=np.array(encoding["input_ids"], dtype=np.int64),
-        offsets=np.array(encoding["offset_mapping"], dtype=np.int64).reshape(-1, 2),
+        ids=np.array(vocabulary.ids(encoding), dtype=np.int64),
+        offsets=np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2),
         is_content=is_content,
     )
 

@@ -27,6 +27,7 @@ class Reading:
     attention: Scores
     evidence: Scores
     claim: Scores
+    votes: Scores
     slots: NDArray[np.int64]
     cue_weights: NDArray[np.float32]
 

@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from claimlight.errors import ClaimlightError
+from claimlight.hub import Pretrained
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "classifier.json"
+WEIGHTS_FILE = "weights.safetensors"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,10 @@ class Settings:
     window: int = 112
     fake_above: float = 0.8
     real_below: float = 0.2
+
+    @property
+    def pretrained(self) -> Pretrained:
+        return Pretrained(self.base, self.revision)
 
     def save(self, folder: Path) -> None:
         saved = {"format_version": FORMAT_VERSION, **asdict(self)}

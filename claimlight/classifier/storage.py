@@ -1,69 +1,57 @@
-"""Build, save and load a classifier. Only what training changes is saved: LoRA, head and cues."""
+"""Build, save and load the classifier's network. Only what training changes is saved."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from peft import LoraConfig, get_peft_model
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from claimlight.classifier.classifier import Classifier
 from claimlight.classifier.cues import SLOTS
 from claimlight.classifier.network import Network
-from claimlight.classifier.settings import Settings
+from claimlight.classifier.settings import WEIGHTS_FILE, Settings
 from claimlight.errors import ClaimlightError
-from claimlight.hub import Pretrained
-from claimlight.pretrained import best_device, load_encoder, load_tokenizer
-
-WEIGHTS_FILE = "weights.safetensors"
+from claimlight.paths import replacing
+from claimlight.pretrained import load_encoder
 
 
-def build(settings: Settings) -> Classifier:
+def build(settings: Settings) -> Network:
     """The pretrained base with a new adapter and head."""
-    base = Pretrained(settings.base, settings.revision)
-    # Only eager attention returns the matrices that the attention vote needs.
-    encoder = load_encoder(base, attention="eager")
+    encoder = load_encoder(settings.pretrained)
     targets = _linear_layers(encoder, first_layer=settings.frozen_layers)
     lora = LoraConfig(r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=targets)
-    network = Network(get_peft_model(encoder, lora)).eval()
-    return Classifier(network, load_tokenizer(base), settings, np.zeros(SLOTS, dtype=np.float32))
+    return Network(get_peft_model(encoder, lora)).eval()
 
 
 def trained_weights(network: Any) -> dict[str, Tensor]:
     return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
 
 
-def save(classifier: Classifier, folder: Path) -> None:
+def save(network: Network, cues: NDArray[np.float32], settings: Settings, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    weights = _saved_weights(classifier)
-    save_file({name: weights[name].detach().half() for name in weights}, folder / WEIGHTS_FILE)
-    classifier.settings.save(folder)
+    weights = trained_weights(network) | {"cues": torch.from_numpy(cues)}
+    with replacing(folder / WEIGHTS_FILE) as partial:
+        save_file({name: weights[name].detach().half() for name in weights}, partial)
+    settings.save(folder)
 
 
-def load(folder: Path) -> Classifier:
-    settings = Settings.load(folder)
-    try:
-        weights = load_file(folder / WEIGHTS_FILE)
-    except (OSError, SafetensorError) as error:
-        raise ClaimlightError(f"cannot read {folder / WEIGHTS_FILE}: {error}") from error
-    classifier = build(settings)
-    network = classifier.network
-    if _shapes(weights) != _shapes(_saved_weights(classifier)):
+def load_trainable(folder: Path) -> Network:
+    network, weights = build(Settings.load(folder)), load_file(folder / WEIGHTS_FILE)
+    if _shapes(weights) != _shapes(trained_weights(network)) | {"cues": (SLOTS,)}:
         raise ClaimlightError(f"{folder / WEIGHTS_FILE} has missing or misshapen weights")
-    cues = weights.pop("cues").float().numpy()
     network.load_state_dict(weights, strict=False)
+    return network
+
+
+def load_network(folder: Path) -> Network:
+    """With the adapter merged into the base, for serving."""
+    network = load_trainable(folder)
     network.encoder = network.encoder.merge_and_unload()
-    network.to(best_device())
-    return replace(classifier, cues=cues)
-
-
-def _saved_weights(classifier: Classifier) -> dict[str, Tensor]:
-    return {**trained_weights(classifier.network), "cues": torch.from_numpy(classifier.cues)}
+    return network
 
 
 def _linear_layers(encoder: Any, first_layer: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from claimlight.evidence.entailment import Entailment
 from claimlight.evidence.overlap import shares_subject
@@ -35,16 +36,16 @@ class Judge:
     def rule(self, statements: Sequence[Statement]) -> list[Ruling]:
         distinct = list({_gist(one): one for one in statements if one.text}.values())
         found = self._search.find([one.text for one in distinct], MATCHES_COMPARED)
+        infer = cache(self._entailment)
         comparisons = [
-            [Comparison(statement, match) for match in _promising(statement, matches)]
+            [Comparison(statement, match, infer) for match in _promising(statement, matches)]
             for statement, matches in zip(distinct, found, strict=True)
         ]
         comparisons = sorted(filter(None, comparisons), key=lambda own: -own[0].match.similarity)
         chosen, passed_over = comparisons[:MOST_STATEMENTS], comparisons[MOST_STATEMENTS:]
-        inferences = self._entailment(pair for own in chosen for one in own for pair in one.pairs())
         rulings = {_gist(own[0].statement): Ruling(compared=False) for own in passed_over}
         for own in chosen:
-            rulings[_gist(own[0].statement)] = _weigh([one.finding(inferences) for one in own])
+            rulings[_gist(own[0].statement)] = _weigh([one.finding() for one in own])
         return [rulings.get(_gist(statement), Ruling()) for statement in statements]
 
 

@@ -5,10 +5,10 @@ false: it entails a false wording. It is true if it says *at most* something tru
 entails it. So "garlic does not cure flu, onions do" is not true, though it denies a myth.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from claimlight.evidence.entailment import Inference, Pair
+from claimlight.evidence.entailment import Inference
 from claimlight.evidence.overlap import (
     adds_little,
     changes_a_number,
@@ -29,7 +29,7 @@ PARAPHRASE = 0.85
 NEAR_ENOUGH_TO_REFUTE = 0.7
 WORDINGS_TRIED = 2
 
-Inferences = Mapping[Pair, Inference]
+Infer = Callable[[str, str], Inference]
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Finding:
 
 
 class Comparison:
-    """Lists the pairs that the entailment model must score, then reads the answers."""
+    """Cheap tests come first, so that the entailment model is asked as little as possible."""
 
-    def __init__(self, statement: Statement, match: Match) -> None:
-        self.statement, self.match = statement, match
+    def __init__(self, statement: Statement, match: Match, infer: Infer) -> None:
+        self.statement, self.match, self._infer = statement, match, infer
         entry, text = match.entry, statement.text
         same = in_language_of(text, match.wordings)[:WORDINGS_TRIED]
         opposite = in_language_of(text, match.opposites)[:WORDINGS_TRIED] or [_denial(same[0])]
@@ -54,17 +54,9 @@ class Comparison:
         explanations = map(plain, filter(None, [entry.explanation, entry.translated_explanation]))
         self._known = ". ".join([*true, *in_language_of(text, list(explanations))[:1]])
 
-    def pairs(self) -> list[Pair]:
-        text, rest = self.statement.text, self.statement.rest
-        return [
-            *((text, wording) for wording in [*self._false, self._true]),
-            *((wording, text) for wording in [self._false[0], self._true, self._known]),
-            *([(self._known, rest)] if rest else []),
-        ]
-
-    def finding(self, inferences: Inferences) -> Finding:
+    def finding(self) -> Finding:
         statement, rating = self.statement, self.match.entry.rating
-        is_false, is_true = self._says_the_false(inferences), self._says_the_true(inferences)
+        is_false, is_true = self._says_the_false(), self._says_the_true()
         if is_false and is_true and (wording := self._spelled_out()):
             is_false, is_true = wording in self._false, wording == self._true
         if is_false == is_true:
@@ -76,11 +68,11 @@ class Comparison:
             return Finding(self.match, stance, "unsure" if disputed else None)
         if is_false and self.match.similarity < NEAR_ENOUGH_TO_REFUTE:
             return Finding(self.match, "related", None)
-        if is_true and not self._is_all_known(statement.text, inferences):
+        if is_true and not self._is_all_known():
             return Finding(self.match, stance, None)
         if not sides_with_truth:
             return Finding(self.match, stance, "fake")
-        settled = not statement.rest or self._is_all_known(statement.rest, inferences)
+        settled = not statement.rest or self._knows(statement.rest)
         return Finding(self.match, stance, "real" if settled else None)
 
     def _spelled_out(self) -> str | None:
@@ -91,39 +83,38 @@ class Comparison:
                 return wording
         return None
 
-    def _says_the_false(self, inferences: Inferences) -> bool:
+    def _says_the_false(self) -> bool:
         text = self.statement.text
         if self.match.entry.rating == "true" and changes_a_number(text, self._true):
-            return inferences[text, self._true].contradicts >= ENTAILED
-        entailments = [
-            inferences[text, one] for one in self._false if not numbers_differ(text, one)
-        ]
+            return self._infer(text, self._true).contradicts >= ENTAILED
+        pairs = [(text, one) for one in self._false if not numbers_differ(text, one)]
         # The model often sees only one direction of a paraphrase.
         if self.match.similarity >= PARAPHRASE and adds_little(text, self.match):
-            entailments.append(inferences[self._false[0], text])
-        return _any_holds(entailments) and _conflict(text, self._true, inferences)
+            pairs.append((self._false[0], text))
+        return self._conflicts_with(self._true) and self._any_entails(*pairs)
 
-    def _says_the_true(self, inferences: Inferences) -> bool:
+    def _says_the_true(self) -> bool:
         text = self.statement.text
         pairs = (text, self._true), (self._true, text), (self._known, text)
-        says = _any_holds(inferences[pair] for pair in pairs)
-        return says and _conflict(text, self._false[0], inferences)
+        return self._conflicts_with(self._false[0]) and self._any_entails(*pairs)
 
-    def _is_all_known(self, text: str, inferences: Inferences) -> bool:
-        pairs = (self._true, text), (self._known, text)
-        follows = _any_holds(inferences[pair] for pair in pairs if pair in inferences)
-        is_close = text == self.statement.text and adds_little(text, self.match)
-        return (follows or is_close) and numbers(text) <= numbers(self._known)
+    def _is_all_known(self) -> bool:
+        text = self.statement.text
+        return numbers(text) <= numbers(self._known) and (
+            adds_little(text, self.match)
+            or self._any_entails((self._true, text), (self._known, text))
+        )
 
+    def _knows(self, text: str) -> bool:
+        return numbers(text) <= numbers(self._known) and self._any_entails((self._known, text))
 
-def _any_holds(inferences: Iterable[Inference]) -> bool:
-    return any(inference.entails >= ENTAILED for inference in inferences)
+    def _any_entails(self, *pairs: tuple[str, str]) -> bool:
+        return any(self._infer(*pair).entails >= ENTAILED for pair in pairs)
 
-
-def _conflict(one: str, other: str, inferences: Inferences) -> bool:
-    """A second opinion: a statement that takes one side must also contradict the other."""
-    both = inferences[one, other], inferences[other, one]
-    return any(inference.contradicts >= CONTRADICTED for inference in both)
+    def _conflicts_with(self, wording: str) -> bool:
+        """A second opinion: a statement that takes one side must also contradict the other."""
+        pairs = (self.statement.text, wording), (wording, self.statement.text)
+        return any(self._infer(*pair).contradicts >= CONTRADICTED for pair in pairs)
 
 
 def _denial(claim: str) -> str:

@@ -15,7 +15,7 @@ from claimlight.paths import cache_folder, replacing
 def cached_vectors(embed: Embedder, texts: Sequence[str], collection: str) -> Vectors:
     if not texts:
         return embed([])
-    path = cache_folder("vectors") / f"{_key(f'{embed.pretrained}{collection}'):x}.safetensors"
+    path = cache_folder("vectors") / f"{_key(f'{embed.name}{collection}'):x}.safetensors"
     known = {}
     with suppress(FileNotFoundError, SafetensorError):
         saved = load_file(path)

@@ -1,0 +1,1 @@
+"""Running the models: through ONNX Runtime on a CPU, and through torch on a GPU."""

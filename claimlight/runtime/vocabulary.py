@@ -1,0 +1,62 @@
+"""A model's tokenizer, without the seconds that importing transformers takes."""
+
+import json
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+from tokenizers import AddedToken, Encoding, Tokenizer
+
+from claimlight.hub import Pretrained
+from claimlight.runtime.blueprint import base_fingerprint
+from claimlight.runtime.exports import open_export
+
+# A code point that Unicode keeps for a program's own use. Every vocabulary reads it as its mask.
+MASK = "\ufdd0"
+
+_loading = Lock()
+
+
+class Vocabulary:
+    """`longest` is the most pieces that the model reads at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # A message that spells out a special token is still only text.
+        self._tokenizer.encode_special_tokens = True
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._tokenizer.add_tokens([AddedToken(MASK, lstrip=True, normalized=False)])
+        self._stand_in = self._tokenizer.token_to_id(MASK)
+        facts = json.loads((folder / "facts.json").read_bytes())
+        self.start, self.end, self.pad, self.mask = facts["special"]
+        self.longest: int = facts["longest"]
+
+    def encode(self, text: str) -> Encoding:
+        return self._tokenizer.encode(text, add_special_tokens=False)
+
+    def ids(self, encoding: Encoding) -> list[int]:
+        return [self.mask if one == self._stand_in else one for one in encoding.ids]
+
+    def pair(self, first: str, second: str) -> list[int]:
+        """Both texts, with the separator that the model expects between them."""
+        return self.ids(self._tokenizer.encode(first, second))[1:-1]
+
+    def piece(self, piece_id: int) -> str:
+        """Empty for a special token."""
+        is_text = self._tokenizer.decode([piece_id], skip_special_tokens=True)
+        return self._tokenizer.id_to_token(piece_id) if is_text else ""
+
+    def id_of(self, piece: str) -> int | None:
+        return self._tokenizer.token_to_id(piece)
+
+
+def load_vocabulary(base: Pretrained) -> Vocabulary:
+    """Shared, as a multilingual one takes 250 MB."""
+    with _loading:
+        return _load(base, base_fingerprint(base))
+
+
+@cache
+def _load(base: Pretrained, fingerprint: str) -> Vocabulary:
+    return open_export("vocabulary", base, None, fingerprint, Vocabulary)
