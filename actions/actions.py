@@ -4,6 +4,7 @@ Users' text reaches an action in the message's metadata and leaves it in `json_m
 places where Rasa neither parses it, splits it nor runs it through a template.
 """
 
+import logging
 import secrets
 from typing import Any
 
@@ -11,7 +12,9 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
+from claimlight.chat.probe_reply import probe_reply
 from claimlight.chat.replies import (
+    Reply,
     answer_reply,
     check_reply,
     phrase_reply,
@@ -22,6 +25,8 @@ from claimlight.chat.replies import (
 from claimlight.chat.request import claim_in
 from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
+from claimlight.errors import BusyError, ClaimlightError
+from claimlight.serving.prober import Prober, StillLoadingError
 
 Events = list[dict[str, Any]]
 
@@ -62,8 +67,10 @@ class CheckMessage(Action):
             check_id = secrets.token_hex(8)
             reply = check_reply(check, language)
             if check.claims:
-                why = {"title": phrases(language)["why_button"], "payload": f"why:{check_id}"}
-                reply["buttons"] = [why]
+                reply["buttons"] = [
+                    {"title": phrases(language)[f"{kind}_button"], "payload": f"{kind}:{check_id}"}
+                    for kind in ("why", "probe")
+                ]
             dispatcher.utter_message(json_message=reply)
             checks = [*checks, {"id": check_id, "text": check.text, "language": language}]
         if not (response.topic or response.check):
@@ -71,14 +78,13 @@ class CheckMessage(Action):
         return [SlotSet("checks", checks[-CHECKS_REMEMBERED:]), SlotSet("language", language)]
 
 
-class Explain(Action):
-    """Answers "why?" about the last check, or about the one whose button was pressed."""
+class AboutACheck(Action):
+    """Acts on the last check, or on the one whose button was pressed."""
 
-    def __init__(self, checker: Checker) -> None:
-        self.checker = checker
+    without_a_check: str
 
-    def name(self) -> str:
-        return "action_explain"
+    def reply(self, text: str, language: str) -> Reply:
+        raise NotImplementedError
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any) -> Events:
         language = _language(tracker)
@@ -86,11 +92,45 @@ class Explain(Action):
         checks = [check for check in _checks(tracker) if wanted in (None, check["id"])]
         if checks:
             language = checks[-1]["language"] if wanted else language
-            reply = why_reply(self.checker.check(checks[-1]["text"]), language)
+            reply = self.reply(checks[-1]["text"], language)
         else:
-            reply = phrase_reply("expired" if wanted else "nothing_checked", language)
+            reply = phrase_reply("expired" if wanted else self.without_a_check, language)
         dispatcher.utter_message(json_message=reply)
         return [SlotSet("language", language)]
+
+
+class Explain(AboutACheck):
+    without_a_check = "nothing_checked"
+
+    def __init__(self, checker: Checker) -> None:
+        self.checker = checker
+
+    def name(self) -> str:
+        return "action_explain"
+
+    def reply(self, text: str, language: str) -> Reply:
+        return why_reply(self.checker.check(text), language)
+
+
+class ProbeVerdict(AboutACheck):
+    without_a_check = "nothing_to_probe"
+
+    def __init__(self, prober: Prober) -> None:
+        self.prober = prober
+
+    def name(self) -> str:
+        return "action_probe"
+
+    def reply(self, text: str, language: str) -> Reply:
+        try:
+            return probe_reply(self.prober.probe(text), language)
+        except StillLoadingError:
+            return phrase_reply("probe_loading", language)
+        except BusyError:
+            return phrase_reply("probe_busy", language)
+        except ClaimlightError as error:
+            logging.getLogger(__name__).error("%s", error)
+            return phrase_reply("probe_failed", language)
 
 
 def _metadata(tracker: Tracker) -> dict[str, Any]:

@@ -8,13 +8,19 @@ from rasa_sdk.executor import ActionExecutor
 
 from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
+from claimlight.serving.prober import Prober
 
-from .actions import CheckMessage, Explain, SmallTalk
+from .actions import CheckMessage, Explain, ProbeVerdict, SmallTalk
 
 
-def create_webhook(checker: Checker) -> Flask:
+def create_webhook(checker: Checker, prober: Prober) -> Flask:
     executor = ActionExecutor()
-    for action in (SmallTalk(), CheckMessage(Responder(checker)), Explain(checker)):
+    for action in (
+        SmallTalk(),
+        CheckMessage(Responder(checker)),
+        Explain(checker),
+        ProbeVerdict(prober),
+    ):
         executor.register_action(action)
     app = Flask(__name__)
 

@@ -7,6 +7,7 @@ intents:
   - goodbye
   - request_check
   - why
+  - probe
   - nlu_fallback
 
 slots:
@@ -25,6 +26,7 @@ actions:
   - action_small_talk
   - action_check
   - action_explain
+  - action_probe
 
 session_config:
   session_expiration_time: 0

@@ -2,6 +2,17 @@
 
 from claimlight.checker import Checker
 from claimlight.errors import ClaimlightError, InputError
-from claimlight.results import Check, Claim, Evidence, Segment
+from claimlight.results import Check, Claim, Edit, Evidence, Paraphrase, Probe, Segment
 
-__all__ = ["Check", "Checker", "Claim", "ClaimlightError", "Evidence", "InputError", "Segment"]
+__all__ = [
+    "Check",
+    "Checker",
+    "Claim",
+    "ClaimlightError",
+    "Edit",
+    "Evidence",
+    "InputError",
+    "Paraphrase",
+    "Probe",
+    "Segment",
+]

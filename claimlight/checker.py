@@ -1,7 +1,9 @@
 """The Checker: one message in, one verdict out. Rasa, Flask and the command line all call it."""
 
+import time
+from dataclasses import replace
 from functools import cached_property
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Literal, get_args
@@ -9,7 +11,9 @@ from typing import TYPE_CHECKING, Literal, get_args
 from claimlight.errors import InputError
 from claimlight.highlights.weights import highlight_claims
 from claimlight.paths import shipped
-from claimlight.results import Check, Segment, Verdict
+from claimlight.probe.limits import Limits
+from claimlight.probe.victims import Victim, Wording
+from claimlight.results import Check, Paraphrase, Probe, Segment, Verdict
 from claimlight.text.language import detect_language
 from claimlight.text.statements import read_statements
 from claimlight.text.validation import validate
@@ -68,7 +72,7 @@ class Checker:
                 )
             )
         )
-        piece_scores = classifier.votes(text) if highlight == "vote" else reading.suspicion()
+        piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
         segments = highlight_claims(text, claims, reading, piece_scores)
         unverified = sum(not ruling.compared for ruling in rulings)
         verdict, basis = combine(claims)
@@ -76,21 +80,59 @@ class Checker:
             text, language, verdict, basis, probability, segments, claims, None, unverified
         )
 
-    # The models' modules are imported late, so that bad input is refused without waiting for torch.
+    def probe(
+        self,
+        text: str,
+        *,
+        budget: int = Limits.budget,
+        share: float = Limits.share,
+        seconds: float = Limits.seconds,
+        top_k: int = Limits.top_k,
+        constrained: bool = True,
+        victim: Victim | str | PathLike[str] | None = None,
+        generator: str | PathLike[str] | None = None,
+    ) -> Probe:
+        """Look for a paraphrase that changes the victim's label. See docs/probe.md.
+
+        `victim` is a callable from texts to class probabilities, or a Hugging Face classifier by
+        name or folder; by default this Checker's own. Loading a model is not counted in `seconds`.
+        """
+        validate(text)
+        limits = Limits(budget, share, seconds, top_k)
+        from claimlight.probe.attack import attack
+
+        name = fspath(generator) if generator else None
+        if victim is not None:
+            return attack(text, victim, name, constrained, limits)
+        with self._loading:
+            wording, _ = Wording(self._classifier), self._judge.rule([])
+        started = time.monotonic()
+        check = self.check(text)
+        # Each paraphrase that is shown takes a check of its own, which for a long text is slow.
+        limits = limits.keeping_back(time.monotonic() - started)
+        probe = attack(text, wording, name, constrained, limits)
+        paraphrases = tuple(map(self._with_verdict, probe.paraphrases))
+        return replace(probe, paraphrases=paraphrases, verdict=check.verdict, basis=check.basis)
+
+    def _with_verdict(self, paraphrase: Paraphrase) -> Paraphrase:
+        check = self.check(paraphrase.text)
+        return replace(paraphrase, verdict=check.verdict, basis=check.basis)
+
+    # The models' modules are imported late, so that bad input is refused at once.
 
     @cached_property
     def _classifier(self) -> "Classifier":
-        from claimlight.classifier.storage import load
+        from claimlight.classifier.classifier import Classifier
 
-        return load(self._folder)
+        return Classifier.load(self._folder)
 
     @cached_property
     def _judge(self) -> "Judge | NoLibrary":
-        from claimlight.evidence.entailment import Entailment
+        from claimlight.evidence.entailment import shared_entailment
         from claimlight.evidence.judge import Judge, NoLibrary
         from claimlight.evidence.search import LibrarySearch
         from claimlight.library.store import Library
 
         if self._library is False:
             return NoLibrary()
-        return Judge(LibrarySearch(Library(self._library)), Entailment())
+        return Judge(LibrarySearch(Library(self._library)), shared_entailment())

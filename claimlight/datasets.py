@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pooch
 import requests
 
@@ -23,6 +24,11 @@ def data_folder() -> Path:
 
 def dataset_files(name: str) -> list[Path]:
     return [fetch(entry) for entry in catalogue()[name]["files"]]
+
+
+def read_dataset_table(path: Path, **options: Any) -> list[dict[Any, Any]]:
+    """Every cell as text."""
+    return pd.read_csv(path, dtype=str, keep_default_na=False, **options).to_dict("records")
 
 
 def fetch(entry: dict[str, Any]) -> Path:

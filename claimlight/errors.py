@@ -11,3 +11,7 @@ class InputError(ClaimlightError, ValueError):
 
 class TextTooLongError(InputError):
     """The message is over the length limit."""
+
+
+class BusyError(ClaimlightError):
+    """The same request may succeed a little later."""

@@ -1,4 +1,4 @@
-"""What a check returns. Offsets count code points in the untouched message, end excluded."""
+"""What a check and a probe return. Offsets count code points in the message, end excluded."""
 
 from dataclasses import asdict, dataclass
 from html import escape
@@ -10,6 +10,8 @@ Language = Literal["en", "zh", "other"]
 Obstacle = Literal["too_short", "link_only", "other_language"]
 Rating = Literal["true", "false", "mixed", "unproven", "unrated"]
 Stance = Literal["agrees", "disagrees", "related"]
+Outcome = Literal["flipped", "held", "inconclusive"]
+Limit = Literal["budget", "share", "deadline"]
 
 
 @dataclass(frozen=True)
@@ -73,3 +75,46 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "html": self.html}
+
+
+@dataclass(frozen=True)
+class Edit:
+    start: int
+    end: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Paraphrase:
+    """`probability` is that of its own label. With claimlight's own classifier as the victim,
+    `verdict` and `basis` are the whole Checker's."""
+
+    text: str
+    label: str
+    probability: float
+    edits: tuple[Edit, ...]
+    verdict: Verdict | None = None
+    basis: Basis | None = None
+
+
+@dataclass(frozen=True)
+class Probe:
+    """An attack on one message, which the generator cut into `pieces`.
+
+    `limit` says why it was inconclusive, if so. `verdict` and `basis` are as in a Paraphrase.
+    """
+
+    text: str
+    label: str
+    probability: float
+    outcome: Outcome
+    queries: int
+    paraphrases: tuple[Paraphrase, ...] = ()
+    limit: Limit | Obstacle | None = None
+    pieces: int = 0
+    verdict: Verdict | None = None
+    basis: Basis | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

@@ -1,3 +1,5 @@
+import string
+
 import pytest
 from hypothesis import settings
 
@@ -28,3 +30,21 @@ def empty_library(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def checker():
     return Checker()
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A folder with a randomly initialised masked language model of one layer."""
+    import torch
+    from transformers import BertConfig, BertForMaskedLM, BertTokenizer
+
+    words = "miracle cure ministry report hello mum big large doctors physicians"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *words.split(), *string.digits]
+    pieces += [*(f"##{digit}" for digit in string.digits), *"今天明昨比赛股票上涨下跌球队赢输了"]
+    folder = tmp_path_factory.mktemp("bert")
+    BertTokenizer(vocab={piece: id for id, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **sizes)
+    BertForMaskedLM(config).save_pretrained(folder)
+    return folder

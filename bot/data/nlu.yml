@@ -309,3 +309,58 @@ nlu:
       - 哪里有问题
       - 详细说说
       - 你确定吗
+  - intent: probe
+    examples: |
+      - test this verdict
+      - test the verdict
+      - test that verdict
+      - test it
+      - test this
+      - test your answer
+      - can you test that result
+      - could you test the last verdict again
+      - I want to test your verdict
+      - probe
+      - probe it
+      - probe this verdict
+      - probe the result
+      - stress test it
+      - stress-test the verdict
+      - challenge that verdict
+      - try to fool yourself
+      - try to flip the verdict
+      - attack the verdict
+      - try other words
+      - try different wording
+      - try some synonyms
+      - paraphrase
+      - paraphrase it
+      - try paraphrases
+      - show me adversarial paraphrases
+      - rephrase
+      - rephrase this message
+      - reword it and check again
+      - would the verdict change if you reworded it
+      - does it hold up with other wording
+      - how robust is this verdict
+      - is that verdict robust
+      - 测试这个结论
+      - 測試這個結論
+      - 测试一下
+      - 測試一下
+      - 测一测这个结果
+      - 测试该判断
+      - 請測試這個判斷結果
+      - 帮我检验一下这个判定
+      - 检验结论
+      - 挑战这个结论
+      - 试探一下它
+      - 换个说法试试
+      - 換個說法試試看
+      - 换种说法结论会变吗
+      - 改写一下
+      - 改寫這則訊息
+      - 改写这条消息再查一次
+      - 用同义词试试
+      - 这个结论稳定吗
+      - 对抗测试

@@ -11,6 +11,11 @@ rules:
       - intent: why
       - action: action_explain
 
+  - rule: test a verdict with paraphrases
+    steps:
+      - intent: probe
+      - action: action_probe
+
   - rule: small talk, help, and asking for the message
     steps:
       - or:

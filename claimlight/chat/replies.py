@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from claimlight.results import Check, Claim
+from claimlight.results import Check, Claim, Paraphrase
 from claimlight.text.language import detect_language
 from claimlight.verdicts import LEANS_FAKE
 
@@ -28,7 +28,7 @@ def phrase_reply(name: str, language: str) -> Reply:
 
 def check_reply(check: Check, language: str) -> Reply:
     say = phrases(language)
-    outcome = _outcome(check)
+    outcome = outcome_key(check)
     headline, advice = say["headline"][outcome], say["advice"][outcome]
     if outcome == "unsure" and check.fake_probability >= LEANS_FAKE and not _is_debated(check):
         advice = say["advice"]["leans_fake"]
@@ -36,7 +36,7 @@ def check_reply(check: Check, language: str) -> Reply:
     caveat = _caveat(check, language)
     return {
         "type": "check",
-        "text": _lines(opening, *_grounds(check, language), caveat),
+        "text": lines(opening, *_grounds(check, language), caveat),
         "language": language,
         "check": check.to_dict(),
         "headline": headline,
@@ -45,7 +45,7 @@ def check_reply(check: Check, language: str) -> Reply:
         "claims": [
             {
                 "text": check.text[claim.start : claim.end],
-                "headline": say["headline"][_outcome(claim)],
+                "headline": say["headline"][outcome_key(claim)],
             }
             for claim in check.claims
         ],
@@ -53,9 +53,9 @@ def check_reply(check: Check, language: str) -> Reply:
 
 
 def why_reply(check: Check, language: str) -> Reply:
-    template = phrases(language)["why"][_outcome(check)]
-    reason = template.format(score=int(check.fake_probability * 100 + 0.5))
-    text = _lines(reason, *_grounds(check, language), _caveat(check, language))
+    template = phrases(language)["why"][outcome_key(check)]
+    reason = template.format(score=wording_score(check.fake_probability))
+    text = lines(reason, *_grounds(check, language), _caveat(check, language))
     return _text_reply(text, language)
 
 
@@ -65,13 +65,17 @@ def answer_reply(topic: "Topic", language: str) -> Reply:
     caveat = phrases(language)["answer_caveat"]
     return {
         "type": "answer",
-        "text": _lines(answer, _source(*source.values()), caveat),
+        "text": lines(answer, _source(*source.values()), caveat),
         "language": language,
         "topic": topic.name,
         "answer": answer,
         "caveat": caveat,
         **source,
     }
+
+
+def wording_score(fake_probability: float) -> int:
+    return int(fake_probability * 100 + 0.5)
 
 
 @cache
@@ -88,11 +92,11 @@ def _suspect_words(check: Check, language: str) -> str:
     return say["suspect_words"].format(words=say["separator"].join(quoted)) if words else ""
 
 
-def _outcome(judged: Check | Claim) -> str:
+def outcome_key(judged: Check | Claim | Paraphrase) -> str:
     """The key under which the phrases for a verdict stand."""
     if isinstance(judged, Check) and judged.obstacle:
         return judged.obstacle
-    return f"checked_{judged.verdict}" if judged.basis == "fact_check" else judged.verdict
+    return f"checked_{judged.verdict}" if judged.basis == "fact_check" else str(judged.verdict)
 
 
 def _is_debated(check: Check) -> bool:
@@ -103,16 +107,19 @@ def _is_debated(check: Check) -> bool:
 def _grounds(check: Check, language: str) -> list[str]:
     """Each claim that has fact-checks, with them; then the marked words."""
     say = phrases(language)
-    lines = []
+    grounds = []
     for claim in check.claims:
         if claim.evidence and len(check.claims) > 1:
-            text, headline = check.text[claim.start : claim.end], say["headline"][_outcome(claim)]
-            lines.append(say["claim_format"].format(text=text, headline=headline))
+            text, headline = (
+                check.text[claim.start : claim.end],
+                say["headline"][outcome_key(claim)],
+            )
+            grounds.append(say["claim_format"].format(text=text, headline=headline))
         for one in claim.evidence:
             rating = say["rating"][one.rating]
-            lines.append(say["stance"][one.stance].format(claim=one.claim, rating=rating))
-            lines += [one.explanation, _source(one.publisher, one.url, one.date)]
-    return [*lines, _suspect_words(check, language)]
+            grounds.append(say["stance"][one.stance].format(claim=one.claim, rating=rating))
+            grounds += [one.explanation, _source(one.publisher, one.url, one.date)]
+    return [*grounds, _suspect_words(check, language)]
 
 
 def _source(publisher: str, url: str, date: str | None) -> str:
@@ -136,5 +143,5 @@ def _text_reply(text: str, language: str) -> Reply:
     return {"type": "text", "text": text, "language": language}
 
 
-def _lines(*lines: str) -> str:
-    return "\n".join(filter(None, lines))
+def lines(*texts: str) -> str:
+    return "\n".join(filter(None, texts))

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
+DEFAULT = "default: %(default)s"
+
 
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     def positive_number(text: str) -> float:
@@ -28,6 +30,12 @@ def add_classifier_option(parser: ArgumentParser) -> None:
         type=Path,
         metavar="FOLDER",
         help="a folder written by `claimlight train classifier`; default: the shipped model",
+    )
+
+
+def add_precision_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--mixed-precision", choices=["no", "bf16", "fp16"], help="default: Accelerate's setting"
     )
 
 

@@ -1,22 +1,17 @@
 """`claimlight check`"""
 
 import json
-import sys
 from argparse import Namespace
 from typing import Any, get_args
 
-import regex
 from rich.console import Console
 from rich.text import Text
 
 from claimlight.chat.replies import check_reply, reply_language
 from claimlight.checker import Checker, Highlight
 from claimlight.cli.arguments import add_classifier_option
-from claimlight.errors import InputError
+from claimlight.cli.terminal import message_from, printable
 from claimlight.results import Check
-
-# Control characters in a message could otherwise rewrite the terminal.
-_CONTROL = regex.compile(r"(?![\n\t])\p{Cc}")
 
 
 def register(commands: Any) -> None:
@@ -34,7 +29,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    text = _standard_input() if arguments.text == "-" else arguments.text
+    text = message_from(arguments.text)
     check = Checker(classifier=arguments.classifier).check(text, highlight=arguments.highlight)
     if arguments.json:
         print(json.dumps(check.to_dict(), ensure_ascii=False))
@@ -42,18 +37,11 @@ def run(arguments: Namespace) -> None:
         Console(soft_wrap=True).print(_report(check))
 
 
-def _standard_input() -> str:
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("standard input is not UTF-8 text") from error
-
-
 def _report(check: Check) -> Text:
     report = Text()
     for segment in check.segments:
         style = "bold underline red" if segment.weight >= 0.5 else "underline yellow"
-        report.append(_CONTROL.sub(" ", segment.text), style if segment.weight else "")
+        report.append(printable(segment.text), style if segment.weight else "")
     report.rstrip()
     reply = check_reply(check, reply_language(check.text))
-    return report.append("\n\n" + _CONTROL.sub(" ", reply["text"]))
+    return report.append("\n\n" + printable(reply["text"]))

@@ -2,60 +2,139 @@
 
 import json
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
-from rich.table import Table
 
 from claimlight.checker import Checker
-from claimlight.cli.arguments import add_classifier_option, positive
+from claimlight.cli.arguments import DEFAULT, add_classifier_option, add_precision_option, positive
+from claimlight.cli.report import print_measures, research_extra
+from claimlight.probe.limits import Limits
+from claimlight.training.recipe import BERT_CHINESE, VICTIM_PRESETS
 
 VERDICT_PARTS = ["statements", "questions", "public", "retrieval"]
+ATTACK_SETS = ["iflytek", "thucnews", "ewect"]
+PROBE_MODES = ["constrained", "unconstrained"]
 
 
 def register(commands: Any) -> None:
     subjects = commands.add_parser("eval", help="measure a model").add_subparsers(
         required=True, metavar="WHAT"
     )
-    parser = subjects.add_parser("classifier", help="accuracy, robustness and highlights")
-    add = parser.add_argument
-    add("--split", choices=["test", "dev"], default="test", help="tune on dev; default: test")
+
+    def subject(name: str, run: Any, summary: str, of_classifier: bool = True) -> Any:
+        parser = subjects.add_parser(name, help=summary, description=summary)
+        parser.set_defaults(run=run)
+        add = parser.add_argument
+        add("--json", action="store_true", help="print one measure a line, as JSON")
+        if of_classifier:
+            add("--split", choices=["test", "dev"], default="test", help=f"tune on dev; {DEFAULT}")
+            add_classifier_option(parser)
+        else:
+            add_precision_option(parser)
+        return add
+
+    add = subject("classifier", evaluate_classifier, "accuracy, robustness and highlights")
     add("--language", choices=["en", "zh"], help="measure one language only")
     add("--limit", type=positive(int), help="use at most this many texts for each measure")
-    add("--json", action="store_true", help="print one measure a line, as JSON")
-    add_classifier_option(parser)
-    parser.set_defaults(run=evaluate_classifier)
 
-    parser = subjects.add_parser("verdicts", help="verdicts, retrieval and COVID answers")
-    add = parser.add_argument
-    add("--split", choices=["test", "dev"], default="test", help="tune on dev; default: test")
+    add = subject("verdicts", evaluate_verdicts, "verdicts, retrieval and COVID answers")
     add("--only", nargs="+", choices=VERDICT_PARTS, default=VERDICT_PARTS, help="default: all")
-    add("--json", action="store_true", help="print one measure a line, as JSON")
-    add_classifier_option(parser)
-    parser.set_defaults(run=evaluate_verdicts)
+
+    add = subject("probe", evaluate_probe, "how often paraphrases are found, and change a verdict")
+    add("--limit", type=positive(int), default=100, help=f"messages in each language; {DEFAULT}")
+    add("--only", nargs="+", choices=PROBE_MODES, default=PROBE_MODES, help="default: both")
+    add("--out", type=Path, default=Path("runs/probe"), help=f"for every Probe; {DEFAULT}")
+
+    add = subject("flips", evaluate_flips, "how often a fresh attack flips the classifier")
+    add("--limit", type=positive(int), default=500, help=f"messages in each language; {DEFAULT}")
+    add("--out", type=Path, default=Path("runs/flips"), help=DEFAULT)
+
+    add = subject("highlights", evaluate_highlights, "our highlights beside three other methods")
+    add("--limit", type=positive(int), default=100, help=f"texts for each measure; {DEFAULT}")
+
+    add = subject("plain", evaluate_plain, "what a plain BERT learns from CONSTRAINT", False)
+    add("folder", type=Path, help="written by `claimlight train classifier --head plain`")
+
+    add = subject("attack", evaluate_attack, "reproduce the table of Li et al., 2020", False)
+    add("--sets", nargs="+", choices=ATTACK_SETS, default=ATTACK_SETS, help="default: all")
+    add("--preset", choices=list(VICTIM_PRESETS), default="paper", help=f"the victims; {DEFAULT}")
+    add("--examples", type=positive(int), default=200, help=f"from each set; {DEFAULT}")
+    add("--vectors", metavar="FILE", help="a word2vec text file, for Word-Replace")
+    add("--generator", metavar="FOLDER", help="one from `claimlight train generator`")
+    add("--top-k", type=positive(int), nargs="*", default=[3, 6, 24, 48], help="for the plot")
+    add("--out", type=Path, default=Path("runs/attack"), help=f"rerun to resume; {DEFAULT}")
 
 
 def evaluate_classifier(arguments: Namespace) -> None:
-    from claimlight.training.corpus import Corpus
     from claimlight.training.evaluate_classifier import evaluate
 
     checker = Checker(classifier=arguments.classifier, library=False)
-    split = getattr(Corpus.load(), arguments.split)
-    examples = [example for example in split if arguments.language in (None, example.language)]
-    _print(evaluate(checker, examples, arguments.limit), arguments.json)
+    examples = [one for one in _split(arguments) if arguments.language in (None, one.language)]
+    print_measures(evaluate(checker, examples, arguments.limit), arguments.json)
 
 
 def evaluate_verdicts(arguments: Namespace) -> None:
     from claimlight.training.evaluate_verdicts import evaluate
 
-    _print(evaluate(arguments.classifier, arguments.split, arguments.only), arguments.json)
+    print_measures(evaluate(arguments.classifier, arguments.split, arguments.only), arguments.json)
 
 
-def _print(measures: list[Any], as_json: bool) -> None:
-    table = Table("Measure", "%", "Texts")
-    for measure in measures:
-        table.add_row(measure.name, f"{measure.percent:.1f}", str(measure.texts))
-        if as_json:
-            print(json.dumps(vars(measure)))
-    if measures and not as_json:
-        Console().print(table)
+def evaluate_probe(arguments: Namespace) -> None:
+    from claimlight.training.evaluate_probe import evaluate, messages
+
+    texts = messages(_split(arguments), arguments.limit)
+    measures = evaluate(arguments.classifier, texts, arguments.only, arguments.out)
+    print_measures(measures, arguments.json)
+
+
+def evaluate_flips(arguments: Namespace) -> None:
+    from claimlight.training.evaluate_flips import evaluate
+
+    measures = evaluate(arguments.classifier, _split(arguments), arguments.limit, arguments.out)
+    print_measures(measures, arguments.json)
+
+
+def evaluate_highlights(arguments: Namespace) -> None:
+    with research_extra():
+        from claimlight.training.evaluate_highlights import evaluate
+
+    measures = evaluate(arguments.classifier, _split(arguments), arguments.limit)
+    print_measures(measures, arguments.json)
+
+
+def evaluate_plain(arguments: Namespace) -> None:
+    from claimlight.training.evaluate_plain import evaluate
+
+    print_measures(evaluate(arguments.folder, arguments.mixed_precision), arguments.json)
+
+
+def evaluate_attack(arguments: Namespace) -> None:
+    with research_extra():
+        from claimlight.training.attack_report import plot_success, table_of
+    from claimlight.probe.generators import XLM_ROBERTA
+    from claimlight.training.attack_sets import load_attack_set
+    from claimlight.training.evaluate_attack import Experiment
+
+    Limits(top_k=max(arguments.top_k, default=1))
+    named = {"char": BERT_CHINESE, "word": arguments.vectors, "trained": arguments.generator}
+    generators = {name: one for name, one in named.items() if one} | {"piece": XLM_ROBERTA.name}
+    recipe = replace(VICTIM_PRESETS[arguments.preset], mixed_precision=arguments.mixed_precision)
+    out, cells = arguments.out / arguments.preset, []
+    for name in arguments.sets:
+        experiment = Experiment(load_attack_set(name), recipe, arguments.examples, out / name)
+        for cell in experiment.cells(generators, arguments.top_k):
+            cells.append(cell)
+            if arguments.json:
+                print(json.dumps(vars(cell)), flush=True)
+    plot_success(cells, out / "success.png")
+    if not arguments.json:
+        Console().print(table_of(cells), f"Success against K: {out / 'success.png'}", markup=False)
+
+
+def _split(arguments: Namespace) -> list[Any]:
+    from claimlight.training.corpus import Corpus
+
+    return getattr(Corpus.load(), arguments.split)

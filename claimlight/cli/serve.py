@@ -19,6 +19,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from claimlight.actions.webhook import create_webhook
     from claimlight.serving.stack import serve
 
     # SIGINT is named too because a shell starts background jobs with it ignored.
@@ -26,12 +27,5 @@ def run(arguments: Namespace) -> None:
         signal.signal(ending, signal.default_int_handler)
     checker = Checker(classifier=arguments.classifier)
     with suppress(KeyboardInterrupt):
-        serve(checker, _webhook, arguments.host, arguments.port)
+        serve(checker, create_webhook, arguments.host, arguments.port)
     print("Stopped", file=sys.stderr)
-
-
-def _webhook(checker: Checker) -> Any:
-    """Imported last, so that a busy port is reported without waiting for torch."""
-    from claimlight.actions.webhook import create_webhook
-
-    return create_webhook(checker)

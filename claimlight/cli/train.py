@@ -1,39 +1,138 @@
-"""`claimlight train`"""
+"""`claimlight train`. An option that is left out has its default from training/recipe.py."""
 
+import os
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from claimlight.cli.arguments import positive, seed
-from claimlight.training.recipe import Recipe
+from claimlight.cli.arguments import DEFAULT, add_precision_option, positive, seed
+from claimlight.cli.report import research_extra
+from claimlight.errors import InputError
+from claimlight.training.recipe import (
+    GENERATOR_PRESETS,
+    OWN_DATA,
+    HardeningRecipe,
+    PlainRecipe,
+    Recipe,
+    Schedule,
+)
+
+AnyRecipe = TypeVar("AnyRecipe", bound=Schedule)
+
+NOT_OF_A_RECIPE = {"run", "out", "head", "harden", "data", "preset"}
+DEFAULTS = "Defaults depend on what is trained; see training/recipe.py."
 
 
 def register(commands: Any) -> None:
     models = commands.add_parser("train", help="train a model").add_subparsers(
         required=True, metavar="MODEL"
     )
-    parser = models.add_parser("classifier", help="fine-tune the classifier; rerun to resume")
-    add = parser.add_argument
-    add("--out", type=Path, default=Path("runs/classifier"), help="default: %(default)s")
+
+    def model(name: str, run: Any, summary: str) -> Any:
+        parser = models.add_parser(name, help=f"{summary}; rerun to resume", epilog=DEFAULTS)
+        parser.set_defaults(run=run)
+        add = parser.add_argument
+        add("--out", type=Path, default=Path("runs", name), help=DEFAULT)
+        add("--layers", type=positive(int), help="for a generator or a plain head")
+        add("--max-steps", type=positive(int), help="end the schedule after this many steps")
+        add("--learning-rate", type=positive(float))
+        add("--batch-pieces", type=positive(int), help="pieces in a batch, for each process")
+        add("--checkpoint-every", type=positive(int), help="in steps")
+        add("--seed", type=seed)
+        add_precision_option(parser)
+        return add
+
+    add = model("classifier", train_classifier, "fine-tune the classifier")
+    add("--data", type=Path, metavar="FILE", help="CSV, Excel or JSON Lines, with text and label")
+    add("--head", choices=["pooling", "plain"], default="pooling", help="plain: the usual recipe")
+    add("--harden", action="store_true", help="train on paraphrases that the probe finds")
+    add("--probed", type=positive(int), help="training texts that --harden probes")
+    add("--start-from", metavar="FOLDER", help="go on from a trained classifier, or `shipped`")
     add("--base", help="a BERT-family model, by Hugging Face name or folder")
     add("--language", choices=["en", "zh"], help="train on one language only")
-    add("--epochs", type=positive(int), help="default: %(default)s")
-    add("--max-steps", type=positive(int), help="end the schedule after this many steps")
-    add("--learning-rate", type=positive(float), help="default: %(default)s")
-    add("--batch-pieces", type=positive(int), help="pieces in a batch; default: %(default)s")
-    add("--lora-rank", type=positive(int), help="default: %(default)s")
-    add("--frozen-layers", type=int, help="lowest layers left as they are; default: %(default)s")
-    add("--mixed-precision", choices=["no", "bf16", "fp16"], help="default: Accelerate's setting")
-    add("--checkpoint-every", type=positive(int), help="in steps; default: %(default)s")
-    add("--seed", type=seed, help="default: %(default)s")
-    parser.set_defaults(run=train_classifier, **vars(Recipe()))
+    add("--epochs", type=positive(int))
+    add("--lora-rank", type=positive(int))
+    add("--frozen-layers", type=int, help="lowest layers left as they are")
+
+    add = model("generator", train_generator, "pre-train a piece-level masked language model")
+    add("--preset", choices=list(GENERATOR_PRESETS), default="paper", help=DEFAULT)
+    add("--text", nargs="+", metavar="FILE", help="UTF-8 text; default: the public Chinese sets")
+    add("--vocabulary-size", type=positive(int))
+    add("--start-from", metavar="BERT", help="take its weights; by Hugging Face name or folder")
+    add("--width", type=positive(int), help="of a model that starts from nothing")
 
 
 def train_classifier(arguments: Namespace) -> None:
-    from claimlight.training.corpus import Corpus
+    if arguments.head == "plain" and (arguments.harden or arguments.data):
+        raise InputError(
+            "--head plain is the recipe for CONSTRAINT; it takes no --harden or --data"
+        )
+    if arguments.head == "plain":
+        _train_plain(_recipe(PlainRecipe(), arguments), arguments.out)
+    elif arguments.harden:
+        recipe = _recipe(HardeningRecipe(), arguments)
+        corpus = _corpus(arguments.data, recipe)
+        from claimlight.training.harden import harden
+
+        harden(recipe, corpus, arguments.out)
+    else:
+        _train_pooling(arguments)
+    _announce("classifier", arguments.out)
+
+
+def train_generator(arguments: Namespace) -> None:
+    recipe = _recipe(GENERATOR_PRESETS[arguments.preset], arguments)
+    with research_extra():
+        from claimlight.training.train_generator import train_generator
+
+    train_generator(recipe, arguments.out)
+    _announce("generator and its report.json", arguments.out)
+
+
+def _train_pooling(arguments: Namespace) -> None:
+    is_new = any(
+        one is not None for one in (arguments.base, arguments.lora_rank, arguments.frozen_layers)
+    )
+    if is_new and arguments.start_from:
+        raise InputError("--start-from keeps its own base, LoRA rank and frozen layers")
+    recipe = _recipe(OWN_DATA if arguments.data else Recipe(), arguments)
+    recipe = replace(recipe, start_from=None) if is_new else recipe
+    corpus = _corpus(arguments.data, recipe)
+    from claimlight.training.model_card import write_card
     from claimlight.training.train_classifier import train
 
-    recipe = Recipe(**{field.name: getattr(arguments, field.name) for field in fields(Recipe)})
-    train(recipe, Corpus.load(), arguments.out)
-    print(f"Saved the classifier in {arguments.out}")
+    train(recipe, corpus, arguments.out)
+    if arguments.data and _is_main_process():
+        write_card(arguments.out, arguments.data, recipe, corpus)
+
+
+def _train_plain(recipe: PlainRecipe, out: Path) -> None:
+    from claimlight.training.sources import constraint_as_published
+    from claimlight.training.train_plain import train_plain
+
+    train_plain(recipe, constraint_as_published(), out)
+
+
+def _corpus(data: Path | None, recipe: Schedule) -> Any:
+    from claimlight.training.corpus import Corpus
+    from claimlight.training.own_data import own_corpus
+
+    return own_corpus(data, recipe.seed) if data else Corpus.load()
+
+
+def _recipe(defaults: AnyRecipe, arguments: Namespace) -> AnyRecipe:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    options = {name: given[name] for name in given.keys() - NOT_OF_A_RECIPE}
+    if misplaced := sorted(options.keys() - {field.name for field in fields(defaults)}):
+        raise InputError(f"--{misplaced[0].replace('_', '-')} does not apply to this training")
+    return replace(defaults, **options)
+
+
+def _announce(what: str, out: Path) -> None:
+    if _is_main_process():
+        print(f"Saved the {what} in {out}")
+
+
+def _is_main_process() -> bool:
+    return os.environ.get("RANK", "0") == "0"

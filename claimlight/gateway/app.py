@@ -11,6 +11,8 @@ from claimlight.checker import Checker
 from claimlight.errors import ClaimlightError, InputError, TextTooLongError
 from claimlight.gateway.conversations import Conversations
 from claimlight.gateway.rasa_client import BotUnavailableError, RasaClient
+from claimlight.probe.limits import Limits
+from claimlight.serving.prober import Prober
 from claimlight.text.validation import MAX_CHARACTERS, validate
 
 # JSON may spell one character as two \uXXXX escapes.
@@ -22,7 +24,7 @@ SECURITY_HEADERS = {
 }
 
 
-def create_app(checker: Checker, rasa: RasaClient) -> Flask:
+def create_app(checker: Checker, prober: Prober, rasa: RasaClient) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.register_error_handler(HTTPException, _http_error)
@@ -47,6 +49,12 @@ def create_app(checker: Checker, rasa: RasaClient) -> Flask:
     def check() -> dict[str, Any]:
         body = _json_body()
         return checker.check(_text_of(body), highlight=body.get("highlight", "pooling")).to_dict()
+
+    @app.post("/api/probe")
+    def probe() -> dict[str, Any]:
+        body = _json_body()
+        budget = Limits.budget if body.get("budget") is None else body["budget"]
+        return prober.probe(_text_of(body), budget).to_dict()
 
     @app.post("/api/chat")
     def chat() -> dict[str, Any]:
@@ -91,7 +99,7 @@ def _text_of(body: dict[str, Any]) -> str:
 def _own_error(error: ClaimlightError) -> ResponseReturnValue:
     if isinstance(error, InputError):
         return {"error": str(error)}, 413 if isinstance(error, TextTooLongError) else 400
-    return {"error": str(error)}, 503
+    return {"error": str(error)}, 503, {"Retry-After": "5"}
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:

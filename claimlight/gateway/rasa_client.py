@@ -9,11 +9,12 @@ import requests
 from claimlight.chat.replies import Reply
 from claimlight.errors import ClaimlightError, InputError
 
-ANSWER_SECONDS = 90
+# Over the longest that a probe takes, and under the two minutes that the widget waits.
+ANSWER_SECONDS = 110
 # Longer than any command, so Rasa's routing loses nothing; the actions get the whole text.
 ROUTED_CHARACTERS = 200
 
-_BUTTON = regex.compile(r"(?P<intent>why):(?P<check>[0-9a-f]{16})")
+_BUTTON = regex.compile(r"(?P<intent>why|probe):(?P<check>[0-9a-f]{16})")
 
 
 class BotUnavailableError(ClaimlightError):

@@ -5,10 +5,9 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import pandas as pd
 import regex
 
-from claimlight.datasets import dataset_files
+from claimlight.datasets import dataset_files, read_dataset_table
 from claimlight.library.importing import Import, from_rows
 from claimlight.tables.reading import Row
 
@@ -99,4 +98,4 @@ def _records(name: str) -> Iterator[Record]:
         if path.suffix == ".json":
             yield from json.loads(path.read_text(encoding="utf-8"))
         else:
-            yield from pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")
+            yield from read_dataset_table(path)

@@ -11,10 +11,12 @@ import regex
 from tqdm import tqdm
 
 from claimlight.errors import InputError
+from claimlight.library.claimreview import unwrap
+from claimlight.library.columns import COLUMNS
 from claimlight.library.entry import FactCheck
-from claimlight.library.formats import read_rows
 from claimlight.library.ratings import normalise_rating
 from claimlight.tables.dates import DateOrder, infer_order, iso_date
+from claimlight.tables.files import read_rows
 from claimlight.tables.reading import Row
 from claimlight.text.language import detect_language
 
@@ -33,7 +35,7 @@ class Import:
 
 
 def read_fact_checks(path: Path, date_order: DateOrder | None = None) -> Import:
-    found = from_rows(read_rows(path), date_order)
+    found = from_rows(read_rows(path, COLUMNS, unwrap), date_order)
     if not found.entries:
         raise InputError(f"{path} holds no fact-check; each needs a claim and a rating")
     return found

@@ -20,6 +20,7 @@ from claimlight.serving.listeners import (
     listen,
     serve_in_background,
 )
+from claimlight.serving.prober import Prober
 from claimlight.serving.rasa_process import Rasa, rasa_process
 from claimlight.serving.rasa_setup import prepare_rasa
 
@@ -28,7 +29,7 @@ WARM_UP = "The first message is slow. 第一条消息比较慢。"
 
 
 def serve(
-    checker: Checker, create_webhook: Callable[[Checker], Flask], host: str, port: int
+    checker: Checker, create_webhook: Callable[[Checker, Prober], Flask], host: str, port: int
 ) -> None:
     """Run until interrupted."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -49,11 +50,12 @@ def serve(
         print("Starting Rasa and loading the models", file=sys.stderr)
         with rasa_process(python, "run", *options, actions_url=actions_url) as rasa:
             checker.check(WARM_UP)
+            prober = Prober(checker)
             # A chat request waits for its action, so the two cannot share a pool of threads.
-            serve_in_background(create_webhook(checker), private, threads=4)
+            serve_in_background(create_webhook(checker, prober), private, threads=8)
             client = RasaClient(f"http://{LOOPBACK}:{rasa_port}")
             _wait_for_an_answer(client, rasa)
-            serve_in_background(create_app(checker, client), public, threads=16)
+            serve_in_background(create_app(checker, prober, client), public, threads=16)
             print(f"claimlight is ready at {address_of(public)} (Ctrl-C stops it)", flush=True)
             rasa.process.wait()
             print(f"Rasa stopped, so the chat is down; see {rasa.log}", file=sys.stderr)

@@ -25,7 +25,11 @@ def plain(text: str) -> str:
     """Cleaned text with its commas, its hashtags as words, and Simplified characters."""
     spaced = _TAG.sub(lambda tag: f" {_JOINT.sub(' ', tag[1])} " if "#" in tag[0] else tag[0], text)
     cleaned = clean(_COMMA.sub(_KEPT_COMMA, spaced)).text.replace(_KEPT_COMMA, ",")
-    return _XINGUAN.sub("新冠", _COVID.sub("covid", _simplifier().convert(cleaned)))
+    return _XINGUAN.sub("新冠", _COVID.sub("covid", simplified(cleaned)))
+
+
+def simplified(text: str) -> str:
+    return text if text.isascii() else _simplifier().convert(text)
 
 
 def terms(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -29,6 +29,14 @@ def word_spans(text: str) -> list[Span]:
     return [(start, end) for start, end in spans if start in boundaries and end in boundaries]
 
 
+@lru_cache(maxsize=1)
+def tagged_words(chinese: str) -> list[tuple[Span, str]]:
+    """Each word with its part of speech. Unlike the dictionary, this finds unknown names."""
+    words = list(_tagger().cut(chinese))
+    ends = accumulate(len(word.word) for word in words)
+    return [((end - len(one.word), end), one.flag) for one, end in zip(words, ends, strict=True)]
+
+
 def _chinese_words(run: regex.Match[str]) -> Iterator[Span]:
     """jieba is given one code point for each visible character, without selectors or marks."""
     graphemes = _GRAPHEME.findall(run[0])
@@ -47,3 +55,13 @@ def _jieba() -> Any:
     # Its default is a predictable file in the shared temporary folder.
     tokenizer.tmp_dir = str(cache_folder("jieba"))
     return tokenizer
+
+
+@cache
+def _tagger() -> Any:
+    tokenizer = _jieba()
+    from jieba import posseg
+
+    # Importing it has already read the dictionary's tags, into a tagger of its own.
+    posseg.dt.tokenizer = tokenizer
+    return posseg.dt

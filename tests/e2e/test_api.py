@@ -12,7 +12,7 @@ def test_check_answers_with_every_field(stack):
     assert check["claims"][0].keys() >= {"start", "end", "verdict", "basis", "evidence"}
 
 
-@pytest.mark.parametrize("route", ["/api/check", "/api/chat"])
+@pytest.mark.parametrize("route", ["/api/check", "/api/chat", "/api/probe"])
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [

@@ -1,0 +1,84 @@
+"""Put a probe into words."""
+
+from typing import Any
+
+import regex
+
+from claimlight.chat.replies import Reply, lines, outcome_key, phrases, wording_score
+from claimlight.results import Paraphrase, Probe
+
+# Visible characters kept on each side of an edit.
+CONTEXT = 70
+
+Part = dict[str, str]
+
+
+def probe_reply(probe: Probe, language: str) -> Reply:
+    say = phrases(language)["probe"]
+    case = _case(probe)
+    headline, advice = say["headline"][case], say["advice"][probe.limit or case]
+    shown = [_described(probe, paraphrase, language) for paraphrase in probe.paraphrases]
+    caveat = say["caveat"] if shown else ""
+    opening = phrases(language)["headline_format"].format(headline=headline, advice=advice)
+    each = (say["line"].format(text=_spelled(one["parts"]), **one) for one in shown)
+    return {
+        "type": "probe",
+        "text": lines(opening, *each, caveat),
+        "language": language,
+        "probe": probe.to_dict(),
+        "headline": headline,
+        "advice": advice,
+        "caveat": caveat,
+        "paraphrases": shown,
+    }
+
+
+def parts_of(text: str, paraphrase: Paraphrase) -> list[Part]:
+    """Unchanged text and edits in turn, ready cut, so that no page needs Python's offsets."""
+    parts, position = [], 0
+    for edit in paraphrase.edits:
+        kept = _shortened(text[position : edit.start], CONTEXT * bool(parts), CONTEXT)
+        parts += [{"text": kept}, {"old": edit.old, "new": edit.new}]
+        position = edit.end
+    parts.append({"text": _shortened(text[position:], CONTEXT, 0)})
+    return [part for part in parts if part != {"text": ""}]
+
+
+def _case(probe: Probe) -> str:
+    if probe.outcome == "held" and not probe.paraphrases:
+        return "none_found"
+    if any(paraphrase.verdict != probe.verdict for paraphrase in probe.paraphrases):
+        return "verdict_changed"
+    return "score_only" if probe.outcome == "flipped" else probe.outcome
+
+
+def _described(probe: Probe, paraphrase: Paraphrase, language: str) -> dict[str, Any]:
+    say = phrases(language)
+    moved = "moved" if paraphrase.label != probe.label else "stayed"
+    if paraphrase.verdict != probe.verdict:
+        meaning = "lost_fact_check" if probe.basis == "fact_check" else "changed"
+    else:
+        meaning = f"{moved}_checked" if paraphrase.basis == "fact_check" else moved
+    return {
+        "parts": parts_of(probe.text, paraphrase),
+        "before": _score(probe),
+        "after": _score(paraphrase),
+        "headline": say["headline"][outcome_key(paraphrase)],
+        "meaning": say["probe"]["meaning"][meaning],
+    }
+
+
+def _score(scored: Probe | Paraphrase) -> int:
+    is_fake = scored.label == "fake"
+    return wording_score(scored.probability if is_fake else round(1 - scored.probability, 4))
+
+
+def _shortened(text: str, head: int, tail: int) -> str:
+    visible = regex.findall(r"\X", text)
+    if len(visible) <= head + tail + CONTEXT:
+        return text
+    return "".join([*visible[:head], "…", *visible[len(visible) - tail :]])
+
+
+def _spelled(parts: list[Part]) -> str:
+    return "".join(part.get("text") or f"[{part['old']} → {part['new']}]" for part in parts)

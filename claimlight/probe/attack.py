@@ -1,0 +1,34 @@
+"""Put the four parts of an attack together: victim, generator, constraints and search."""
+
+from os import PathLike, fspath
+
+from claimlight.probe.constraints import Constraints, KeepMeaning, Unconstrained
+from claimlight.probe.generators import load_generator
+from claimlight.probe.limits import Limits
+from claimlight.probe.search import Search
+from claimlight.probe.victims import Victim
+from claimlight.results import Probe
+from claimlight.text.language import detect_language
+from claimlight.verdicts import find_obstacle
+
+
+def attack(
+    text: str,
+    victim: Victim | str | PathLike[str],
+    generator: str | None,
+    constrained: bool,
+    limits: Limits,
+) -> Probe:
+    if not callable(victim):
+        from claimlight.probe.hugging_face import HuggingFaceVictim
+
+        victim = HuggingFaceVictim(fspath(victim))
+    # Only the constraints need to know the language.
+    if obstacle := find_obstacle(text, detect_language(text) if constrained else "en"):
+        unsearched = Search(text, victim, limits)
+        return Probe(
+            text, unsearched.label, unsearched.probability, "inconclusive", 1, (), obstacle
+        )
+    generate = load_generator(generator)
+    constraints: Constraints = KeepMeaning() if constrained else Unconstrained()
+    return Search(text, victim, limits).run(generate, constraints)

@@ -1,0 +1,122 @@
+"""What a paraphrase may change. A flip that changes the claim is no finding."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import filterfalse
+from typing import Protocol
+
+import regex
+
+from claimlight.evidence.entailment import LONGEST_CHARACTERS, shared_entailment
+from claimlight.evidence.overlap import is_chinese
+from claimlight.probe.edits import Slot, apply
+from claimlight.probe.locks import Locks, is_locked_word
+from claimlight.probe.substitutes import fitting_words, synonyms_of
+from claimlight.results import Edit
+from claimlight.text.terms import plain
+from claimlight.text.words import Span
+
+CLAUSE_ENTAILED, MESSAGE_ENTAILED = 0.9, 0.7
+# In bytes, which makes it about as many words in either language.
+CLAUSE_REACH = 45
+
+_CLAUSE_END = regex.compile(r"[.!?;](?=\s|$)|[。！？；\n]")
+_TOKEN = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
+
+
+class Constraints(Protocol):
+    def narrow(self, text: str, slots: Iterable[Slot]) -> Iterator[Slot]:
+        """The slots and candidates that are worth a query."""
+
+    def allows(self, text: str, edits: Sequence[Edit]) -> bool:
+        """Whether the last edit may join the others."""
+
+    def confirms(self, text: str, edits: Sequence[Edit]) -> bool:
+        """Whether the paraphrase as a whole may be shown."""
+
+
+class Unconstrained:
+    """The attack as published."""
+
+    def narrow(self, text: str, slots: Iterable[Slot]) -> Iterator[Slot]:
+        return (slot for slot in slots if slot.candidates)
+
+    def allows(self, text: str, edits: Sequence[Edit]) -> bool:
+        return True
+
+    def confirms(self, text: str, edits: Sequence[Edit]) -> bool:
+        return True
+
+
+class KeepMeaning:
+    """Swaps whole words for synonyms, where the text before and after entail each other."""
+
+    def __init__(self) -> None:
+        self._infer = cache(shared_entailment())
+
+    def narrow(self, text: str, slots: Iterable[Slot]) -> Iterator[Slot]:
+        """Where the generator offers no synonym at all, as is common in a short message whose
+        words it cuts into several pieces, the list's own are tried."""
+        locks, found = Locks(text), False
+        for slot in _usable(text, locks, _as_whole_words(text, locks, slots)):
+            found = True
+            yield slot
+        if not found:
+            listed = (Slot(*word, tuple(synonyms_of(text[slice(*word)]))) for word in locks.words)
+            yield from _usable(text, locks, listed)
+
+    def allows(self, text: str, edits: Sequence[Edit]) -> bool:
+        """The model overlooks one word among many, so it is shown only the words around it."""
+        start, end = _clause_around(text, edits[-1])
+        return self._equivalent(text[start:end], apply(text, edits, start, end), CLAUSE_ENTAILED)
+
+    def confirms(self, text: str, edits: Sequence[Edit]) -> bool:
+        return all(
+            self._equivalent(text[start:end], apply(text, edits, start, end), MESSAGE_ENTAILED)
+            for start, end in _changed_stretches(text, edits)
+        )
+
+    def _equivalent(self, before: str, after: str, least: float) -> bool:
+        one, other = plain(before), plain(after)
+        return all(self._infer(*pair).entails >= least for pair in [(one, other), (other, one)])
+
+
+def _as_whole_words(text: str, locks: Locks, slots: Iterable[Slot]) -> Iterator[Slot]:
+    for slot in slots:
+        if (word := locks.word_around(slot.start, slot.end)) and synonyms_of(text[slice(*word)]):
+            spelled = (apply(text, [slot.edit(text, new)], *word) for new in slot.candidates)
+            yield Slot(*word, tuple(spelled))
+
+
+def _usable(text: str, locks: Locks, words: Iterable[Slot]) -> Iterator[Slot]:
+    for word in words:
+        span = word.start, word.end
+        fitting = fitting_words(text, span, filterfalse(is_locked_word, word.candidates))
+        if fitting and not locks.holds(*span):
+            yield Slot(*span, fitting)
+
+
+def _clause_around(text: str, edit: Edit) -> Span:
+    before, after = text[: edit.start][-CLAUSE_REACH * 2 :], text[edit.end :][: CLAUSE_REACH * 2]
+    left = _reach(_CLAUSE_END.split(before)[-1][::-1])
+    return edit.start - left, edit.end + _reach(_CLAUSE_END.split(after)[0])
+
+
+def _reach(text: str) -> int:
+    """The length of the whole words that fit within reach."""
+    ends = (token.end() for token in _TOKEN.finditer(text))
+    return max((end for end in ends if len(text[:end].encode()) <= CLAUSE_REACH), default=0)
+
+
+def _changed_stretches(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
+    """The whole message or, if the model cannot read so much, the parts that hold an edit."""
+    longest = LONGEST_CHARACTERS * 4 // 5 // (2 if is_chinese(text) else 1)
+    if len(text) <= longest:
+        yield 0, len(text)
+        return
+    reached = 0
+    for edit in sorted(edits, key=lambda one: one.start):
+        if edit.end > reached:
+            start = max(edit.start - longest // 4, 0)
+            reached = min(max(start + longest, edit.end), len(text))
+            yield start, reached

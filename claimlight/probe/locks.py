@@ -1,0 +1,88 @@
+"""The words that a paraphrase must leave alone: numbers, negations and names."""
+
+from bisect import bisect_left, bisect_right
+
+import regex
+
+from claimlight.hub import MINILM
+from claimlight.runtime.vocabulary import load_vocabulary
+from claimlight.text.cleaning import HANDLE, LINK
+from claimlight.text.denials import is_negative
+from claimlight.text.sentences import sentence_spans
+from claimlight.text.words import Span, tagged_words, word_spans
+
+_NUMBER_OR_NEGATION = regex.compile(
+    r"\p{N}|[零〇一二两兩三四五六七八九十百千万萬亿億半双雙倍首不没沒无無非未别別勿莫否甭禁]"
+    r"|^(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty"
+    r"|(?:thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|\w+illion|lakh|crore|dozen|half"
+    r"|quarter|first|second|third|fourth|fifth|once|twice|single|double|triple|both)s?$"
+    r"|^(?:none|nobody|nothing|nowhere|neither|nor|without|hardly|barely|scarcely)$|n['’]t$"
+)
+# jieba's tags for people, places, bodies and other names.
+_NAME_TAGS = ("nr", "ns", "nt", "nz")
+_VERBATIM = regex.compile(
+    rf"{LINK}|{HANDLE}|@\w{{1,15}}|#[^#\s]{{1,40}}#?|《[^》]{{1,40}}》|\[\p{{Han}}{{1,5}}\]"
+    r"|&\w{2,6};|[a-z\d-]{1,63}(?:[./_@][a-z\d-]{1,63})+",
+    regex.IGNORECASE,
+)
+_PHRASE = regex.compile(r"\p{Han}{1,60}")
+
+
+def is_locked_word(word: str) -> bool:
+    """Whatever its context. Such a word is neither replaced nor put in."""
+    return bool(_NUMBER_OR_NEGATION.search(word.lower())) or is_negative(word.lower())
+
+
+class Locks:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.words = word_spans(text)
+        self._starts = [start for start, _ in self.words]
+        self._verbatim = [match.span() for match in _VERBATIM.finditer(text)]
+        self._phrases = [match.span() for match in _PHRASE.finditer(text)]
+        firsts = (bisect_left(self._starts, start) for start, _ in sentence_spans(text))
+        self._sentence_starts = {self._starts[row] for row in firsts if row < len(self._starts)}
+        initials = [text[start] for start in self._starts if text[start].isascii()]
+        self._is_headline = sum(map(str.islower, initials)) < len(initials) / 4
+
+    def word_around(self, start: int, end: int) -> Span | None:
+        """The whole word that a piece is part of, so that no edit leaves a fragment."""
+        first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end) - 1
+        if first < 0 or self.words[first][1] <= start or self.words[last][1] < end:
+            return None
+        return self.words[first][0], self.words[last][1]
+
+    def holds(self, start: int, end: int) -> bool:
+        word = self._text[start:end]
+        if is_locked_word(word) or _touches(self._verbatim, start, end):
+            return True
+        return (self._is_english_name if word.isascii() else self._is_chinese_name)(start, end)
+
+    def _is_english_name(self, start: int, end: int) -> bool:
+        word = self._text[start:end]
+        if word.islower():
+            return False
+        if self._is_headline:
+            return _is_usually_a_name(word)
+        if start not in self._sentence_starts or not word.istitle():
+            return True
+        starts_a_longer_name = self._text[end : end + 2].strip().isupper()
+        return starts_a_longer_name or _is_usually_a_name(word)
+
+    def _is_chinese_name(self, start: int, end: int) -> bool:
+        return any(
+            tag.startswith(_NAME_TAGS) and first + word[0] < end and start < first + word[1]
+            for first, last in _touches(self._phrases, start, end)
+            for word, tag in tagged_words(self._text[first:last])
+        )
+
+
+def _is_usually_a_name(word: str) -> bool:
+    """The vocabulary lists pieces commonest first, which shows what mostly has a capital."""
+    vocabulary = load_vocabulary(MINILM)
+    lower, capital = (vocabulary.id_of(f"▁{one}") for one in (word.lower(), word.capitalize()))
+    return capital is not None and (lower is None or capital < lower)
+
+
+def _touches(spans: list[Span], start: int, end: int) -> list[Span]:
+    return [span for span in spans if span[0] < end and start < span[1]]

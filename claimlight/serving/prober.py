@@ -1,0 +1,49 @@
+"""Probes for a server: one at a time, so that checks go on, and each with an answer in time."""
+
+from concurrent.futures import Future, wait
+from threading import Thread
+
+from claimlight.checker import Checker
+from claimlight.errors import BusyError, InputError
+from claimlight.probe.limits import Limits
+from claimlight.results import Probe
+from claimlight.serving.gate import Gate
+
+LARGEST_BUDGET = 2000
+WAITING = 3
+# With the probe's own deadline, these stay under the time that the gateway waits for Rasa.
+SECONDS_FOR_A_TURN = 20
+SECONDS_FOR_LOADING = 55
+
+
+class StillLoadingError(BusyError):
+    pass
+
+
+class Prober:
+    def __init__(self, checker: Checker) -> None:
+        self._checker = checker
+        self._gate = Gate(1, WAITING, SECONDS_FOR_A_TURN)
+        self._loading: Future[Probe] | None = None
+
+    def probe(self, text: str, budget: int = Limits.budget) -> Probe:
+        if Limits(budget).budget > LARGEST_BUDGET:
+            raise InputError(f"budget may be {LARGEST_BUDGET:,} at most")
+        with self._gate.turn():
+            self._wait_for_the_generator()
+            return self._checker.probe(text, budget=budget)
+
+    def _wait_for_the_generator(self) -> None:
+        """Its first download may outlast any request, so it goes on in the background."""
+        if not self._loading or (self._loading.done() and self._loading.exception()):
+            self._loading = Future()
+            Thread(target=self._load, args=[self._loading], daemon=True).start()
+        if not wait([self._loading], SECONDS_FOR_LOADING).done:
+            raise StillLoadingError("the paraphrase model is still loading; try again in a minute")
+        self._loading.result()
+
+    def _load(self, loading: Future[Probe]) -> None:
+        try:
+            loading.set_result(self._checker.probe("Loading takes time. 加载需要时间。", budget=3))
+        except Exception as error:
+            loading.set_exception(error)
