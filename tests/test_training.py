@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import string
+import random
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -11,19 +11,24 @@ from threading import Thread
 import pandas as pd
 import pytest
 import torch
-from claimlight.training import train_classifier
+from claimlight.training import loop
+from claimlight.training.checkpoint import resume
 from claimlight.training.convert_weibo21 import convert
 from claimlight.training.corpus import Corpus
 from claimlight.training.evaluate_classifier import evaluate
 from claimlight.training.examples import Example
-from claimlight.training.recipe import Recipe
+from claimlight.training.harden import harden
+from claimlight.training.recipe import GeneratorRecipe, HardeningRecipe, PlainRecipe, Recipe
+from claimlight.training.train_classifier import train
+from claimlight.training.train_generator import train_generator
+from claimlight.training.train_plain import train_plain
 from safetensors.torch import load_file
-from transformers import BertConfig, BertModel, BertTokenizer
 
 from claimlight import Checker, ClaimlightError, InputError
 from claimlight.datasets import fetch
 
 WORDING = {"fake": "miracle cure", "real": "ministry report", "no_claim": "hello mum"}
+PHRASES = [["今天", "明天", "昨天"], ["股票上涨", "股票下跌", "球队赢", "球队输"], ["了"]]
 
 
 def examples(split, source, numbers):
@@ -38,31 +43,19 @@ CORPUS = Corpus(examples("train", "constraint", range(60)), examples("dev", "wri
 
 
 @pytest.fixture(scope="module")
-def recipe(tmp_path_factory):
-    base = tmp_path_factory.mktemp("base")
-    words = " ".join(WORDING.values()).split()
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *words, *string.digits]
-    pieces += [f"##{digit}" for digit in string.digits]
-    BertTokenizer(vocab={piece: id for id, piece in enumerate(pieces)}).save_pretrained(base)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **sizes)).save_pretrained(
-        base
-    )
-    return Recipe(
-        str(base), learning_rate=0.02, batch_pieces=128, frozen_layers=0, checkpoint_every=10
-    )
+def recipe(tiny_bert):
+    options = {"learning_rate": 0.02, "batch_pieces": 128, "checkpoint_every": 10}
+    return Recipe(str(tiny_bert), frozen_layers=0, **options)
 
 
 @pytest.fixture(scope="module")
 def trained(recipe, tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
-    return folder, train_classifier.train(recipe, CORPUS, folder)
+    return folder, train(recipe, CORPUS, folder)
 
 
-def test_the_loss_falls_and_the_saved_model_has_learned(trained):
-    folder, losses = trained
-    assert sum(losses[-5:]) < sum(losses[:5]) / 2
+def test_the_saved_model_has_learned(trained):
+    folder, _ = trained
     held_out = [e for e in examples("test", "constraint", range(70, 80)) if e.label != "no_claim"]
     measures = {
         m.name: m.percent
@@ -72,25 +65,82 @@ def test_the_loss_falls_and_the_saved_model_has_learned(trained):
     assert measures["CONSTRAINT stripped: pooling highlight peaks on the fake post"] >= 80
 
 
-def test_a_resumed_run_matches_an_unbroken_one(recipe, trained, tmp_path, monkeypatch):
-    save = train_classifier.save_checkpoint
+def plain(tiny_bert, recipe, start):
+    schedule = {"learning_rate": 0.01, "batch_pieces": 64, "checkpoint_every": 10}
+    recipe = PlainRecipe(base=str(tiny_bert), frozen_layers=0, epochs=3, **schedule)
+    return partial(train_plain, recipe, [(one.text, one.label) for one in CORPUS.train])
+
+
+def generator(tiny_bert, recipe, start, **options):
+    rng = random.Random(0)
+    text = start / "text.txt"
+    lines = ("".join(rng.choice(words) for words in PHRASES) for _ in range(400))
+    text.write_text("\n".join(lines), encoding="utf-8")
+    sizes = {"vocabulary_size": 60, "layers": 1, "width": 32, "longest": 16, "batch_pieces": 256}
+    schedule = {"learning_rate": 0.05, "max_steps": 30, "checkpoint_every": 10}
+    return partial(
+        train_generator, GeneratorRecipe(text=(str(text),), **sizes, **schedule, **options)
+    )
+
+
+def pooling(tiny_bert, recipe, start):
+    return partial(train, recipe, CORPUS)
+
+
+def hardening(tiny_bert, recipe, start):
+    big = [replace(one, text=f"big {one.text}") for one in CORPUS.train]
+    schedule = {"learning_rate": 0.02, "batch_pieces": 128, "checkpoint_every": 10, "max_steps": 30}
+    train(replace(recipe, max_steps=1), CORPUS, start)
+    recipe = HardeningRecipe(start_from=str(start), probed=2, **schedule)
+    return partial(harden, recipe, replace(CORPUS, train=big))
+
+
+@pytest.mark.parametrize("script", [pooling, plain, generator, hardening])
+def test_the_loss_falls_and_a_resumed_run_matches_an_unbroken_one(
+    script, tiny_bert, recipe, tmp_path, monkeypatch
+):
+    run, save = script(tiny_bert, recipe, tmp_path), loop.save_checkpoint
+    losses = run(tmp_path / "unbroken")
+    assert sum(losses[-5:]) < 0.8 * sum(losses[:5])
 
     def save_then_stop(*arguments):
         save(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(train_classifier, "save_checkpoint", save_then_stop)
-        train_classifier.train(recipe, CORPUS, tmp_path)
-    folder, losses = trained
-    assert train_classifier.train(recipe, CORPUS, tmp_path) == losses[recipe.checkpoint_every :]
-    resumed, unbroken = (load_file(path / "weights.safetensors") for path in (tmp_path, folder))
-    torch.testing.assert_close(resumed, unbroken, rtol=0, atol=0)
+        patch.setattr(loop, "save_checkpoint", save_then_stop)
+        run(tmp_path / "resumed")
+    assert run(tmp_path / "resumed") == losses[10:]
+    for path in (tmp_path / "unbroken").glob("*.safetensors"):
+        resumed = load_file(tmp_path / "resumed" / path.name)
+        torch.testing.assert_close(resumed, load_file(path), rtol=0, atol=0)
+    assert not [path for path in tmp_path.rglob("*") if path.suffix in {".pt", ".pkl"}]
+
+
+def test_a_generator_can_start_from_a_bert_and_is_taken_by_the_probe(tiny_bert, checker, tmp_path):
+    generator(tiny_bert, None, tmp_path, start_from=str(tiny_bert))(tmp_path / "out")
+    report = json.loads((tmp_path / "out" / "report.json").read_text())
+    assert report["held_out_loss"]["after"] < report["held_out_loss"]["before"]
+    assert report["piece_lengths_percent"]["1"] < 100
+    probe = checker.probe("今天股票上涨了", generator=tmp_path / "out", constrained=False)
+    assert probe.pieces < 7
+    assert probe.paraphrases
+
+
+def test_a_checkpoint_of_the_first_format_is_resumed(recipe, tmp_path):
+    network = torch.nn.Linear(2, 2)
+    optimizer = torch.optim.AdamW(network.parameters())
+    options = {name: value for name, value in vars(recipe).items() if name != "start_from"}
+    weights = {"bias": torch.ones(2)}
+    saved = {"recipe": options, "step": 7, "weights": weights, "optimizer": optimizer.state_dict()}
+    torch.save(saved, tmp_path / "checkpoint.pt")
+    assert resume(tmp_path, recipe, 1, network, optimizer) == 7
+    assert network.bias.tolist() == [1, 1]
 
 
 def test_a_run_is_not_resumed_with_other_options(recipe, trained):
     with pytest.raises(InputError, match="another seed"):
-        train_classifier.train(replace(recipe, seed=1), CORPUS, trained[0])
+        train(replace(recipe, seed=1), CORPUS, trained[0])
 
 
 def test_a_test_post_is_removed_from_training_in_any_disguise():

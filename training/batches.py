@@ -4,15 +4,15 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import regex
 import torch
 from torch import Tensor
 
-from claimlight.classifier.network import frame
 from claimlight.classifier.pieces import Pieces, cut
+from claimlight.runtime.model import frame
+from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.text.cleaning import clean
 
 from .examples import Example, Label
@@ -47,7 +47,11 @@ Message = list[Part]
 
 
 def epoch_batches(
-    examples: Sequence[Example], tokenizer: Any, window: int, batch_pieces: int, rng: random.Random
+    examples: Sequence[Example],
+    vocabulary: Vocabulary,
+    window: int,
+    batch_pieces: int,
+    rng: random.Random,
 ) -> list[list[Message]]:
     """One epoch, as shuffled batches of messages of like length."""
     drawn = list(_draw(examples, rng))
@@ -58,8 +62,8 @@ def epoch_batches(
         rng.shuffle(own)
         while own:
             group = [own.pop() for _ in range(min(rng.choice(PARTS_PER_MESSAGE), len(own)))]
-            parts = [Part(cut(tokenizer, _vary(e.text, hashtags, rng)), e.label) for e in group]
-            parts = [_shorten(part, window // len(parts), tokenizer, rng) for part in parts]
+            parts = [Part(cut(vocabulary, _vary(e.text, hashtags, rng)), e.label) for e in group]
+            parts = [_shorten(part, window // len(parts), vocabulary, rng) for part in parts]
             if message := [part for part in parts if part.pieces.is_content.any()]:
                 messages.append(message)
     batches: list[list[Message]] = [[]]
@@ -71,7 +75,9 @@ def epoch_batches(
     return batches
 
 
-def collate(messages: list[Message], tokenizer: Any) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+def collate(
+    messages: list[Message], vocabulary: Vocabulary
+) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
     """The network's inputs, and its targets.
 
     `content` is (messages, parts, pieces) and marks each part's content pieces; `is_fake`,
@@ -88,7 +94,8 @@ def collate(messages: list[Message], tokenizer: Any) -> tuple[dict[str, Tensor],
             labels[row, column] = part.label
             start = end
     ids = [np.concatenate([part.pieces.ids for part in message]) for message in messages]
-    return frame(tokenizer, ids), {
+    input_ids, mask = map(torch.from_numpy, frame(vocabulary, ids))
+    return {"input_ids": input_ids, "attention_mask": mask}, {
         "content": content,
         "is_fake": torch.from_numpy(labels == "fake"),
         "is_claim": torch.from_numpy(np.isin(labels, ["fake", "real"])),
@@ -124,11 +131,11 @@ def _full_stop(text: str, rng: random.Random) -> str:
     return rng.choice(["", "。" if regex.search(r"\p{Han}", text) else "."])
 
 
-def _shorten(part: Part, limit: int, tokenizer: Any, rng: random.Random) -> Part:
+def _shorten(part: Part, limit: int, vocabulary: Vocabulary, rng: random.Random) -> Part:
     """Cut to `limit` pieces and mask a few, which regularises far more cheaply than dropout."""
     ids = part.pieces.ids[:limit].copy()
     if len(ids) > 12:
-        ids[[rng.random() < MASK_RATE for _ in ids]] = tokenizer.mask_token_id
+        ids[[rng.random() < MASK_RATE for _ in ids]] = vocabulary.mask
     return Part(
         Pieces(ids, part.pieces.offsets[:limit], part.pieces.is_content[:limit]), part.label
     )

@@ -14,7 +14,7 @@ from claimlight.classifier.settings import Settings
 from .examples import Example
 
 # A training source's own dev split flatters the model, so only unseen sources and subjects count.
-UNSEEN = {"covid_rumor", "jiaozhen", "written"}
+UNSEEN = {"covid_rumor", "jiaozhen", "written", "own"}
 MOST_PER_GROUP = 250
 REAL_CALLED_FAKE = 0.05
 # Vouching for a rumour does the most harm.

@@ -1,42 +1,71 @@
 """Save a run's progress, so that it can go on after being stopped."""
 
+import json
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
 
 from claimlight.classifier.storage import trained_weights
 from claimlight.errors import InputError
 from claimlight.paths import replacing
 
-from .recipe import Recipe
+from .recipe import Schedule
 
-CHECKPOINT_FILE = "checkpoint.pt"
+CHECKPOINT_FILE = "checkpoint.safetensors"
+FIRST_FORMAT_FILE = "checkpoint.pt"
 
 
-def save_checkpoint(folder: Path, recipe: Recipe, step: int, network: Any, optimizer: Any) -> None:
-    state = {
-        "recipe": asdict(recipe),
-        "step": step,
-        "weights": trained_weights(network),
-        "optimizer": optimizer.state_dict(),
-    }
+def save_checkpoint(
+    folder: Path, recipe: Schedule, processes: int, step: int, network: Any, optimizer: Any
+) -> None:
+    tensors = {f"weights/{name}": one.detach() for name, one in trained_weights(network).items()}
+    saved = optimizer.state_dict()
+    for number, moments in saved["state"].items():
+        tensors |= {f"{number}/{name}": torch.as_tensor(one) for name, one in moments.items()}
+    run = json.dumps(
+        {"recipe": _options(recipe, processes), "step": step, "groups": saved["param_groups"]}
+    )
     with replacing(folder / CHECKPOINT_FILE) as partial:
-        torch.save(state, partial)
+        save_file(tensors, partial, metadata={"run": run})
+    (folder / FIRST_FORMAT_FILE).unlink(missing_ok=True)
 
 
-def resume(folder: Path, recipe: Recipe, network: Any, optimizer: Any) -> int:
+def resume(folder: Path, recipe: Schedule, processes: int, network: Any, optimizer: Any) -> int:
     """Restore the folder's checkpoint, if it has one, and return the number of steps done."""
-    if not (folder / CHECKPOINT_FILE).exists():
+    if (folder / CHECKPOINT_FILE).exists():
+        saved = _read(folder / CHECKPOINT_FILE)
+    elif (folder / FIRST_FORMAT_FILE).exists():
+        saved = torch.load(folder / FIRST_FORMAT_FILE, map_location="cpu", weights_only=True)
+    else:
         return 0
-    state = torch.load(folder / CHECKPOINT_FILE, map_location="cpu", weights_only=True)
-    changed = [name for name, value in asdict(recipe).items() if state["recipe"].get(name) != value]
-    if changed:
+    options = _options(recipe, processes)
+    if changed := [name for name, value in saved["recipe"].items() if options.get(name) != value]:
         raise InputError(
             f"{folder} holds a run with another {', '.join(changed)}; "
             "repeat its options or choose another --out"
         )
-    network.load_state_dict(state["weights"], strict=False)
-    optimizer.load_state_dict(state["optimizer"])
-    return state["step"]
+    network.load_state_dict(saved["weights"], strict=False)
+    optimizer.load_state_dict(saved["optimizer"])
+    return saved["step"]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    groups: dict[str, dict[str, Any]] = defaultdict(dict)
+    with safe_open(path, "pt") as file:
+        for key in file.offset_keys():
+            group, name = key.split("/", 1)
+            groups[group][name] = file.get_tensor(key)
+        run = json.loads(file.metadata()["run"])
+    weights = groups.pop("weights")
+    state = {int(number): moments for number, moments in groups.items()}
+    return run | {"weights": weights, "optimizer": {"state": state, "param_groups": run["groups"]}}
+
+
+def _options(recipe: Schedule, processes: int) -> dict[str, Any]:
+    """As they are after saving. The number of processes decides which batches a step takes."""
+    return json.loads(json.dumps(asdict(recipe) | {"number of processes": processes}, default=str))

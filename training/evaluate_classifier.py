@@ -17,9 +17,8 @@ from claimlight.checker import Checker, Highlight
 from claimlight.results import Check
 
 from .examples import Example
-from .measures import Measure, share
+from .measures import SEED, Measure, share
 
-SEED = 13
 JOINED_MESSAGES = 300
 CHAT_PER_SOURCE = 300
 UNSEEN_PER_SOURCE = 1000
@@ -55,7 +54,7 @@ def evaluate(checker: Checker, examples: Sequence[Example], limit: int | None) -
         ("weibo21", "Weibo21", "macro"),
     ]:
         if posts := draw(source):
-            texts = [_as_tested(post) for post in posts]
+            texts = [as_tested(post) for post in posts]
             checks = run(texts, "pooling")
             measures += _accuracy(name, posts, checks, average)
             measures += _appending(name, posts[0].language, checks[:APPENDED_TEXTS], run)
@@ -73,7 +72,7 @@ def evaluate(checker: Checker, examples: Sequence[Example], limit: int | None) -
     return measures if state.is_main_process else []
 
 
-def _as_tested(post: Example) -> str:
+def as_tested(post: Example) -> str:
     if post.source != "constraint":
         return post.text
     return _LINKS_HANDLES_AND_SIGNS.sub("", post.text).strip() or "?"
@@ -105,20 +104,22 @@ def _appending(name: str, language: str, before: Sequence[Check], run: Run) -> I
         yield share(f"{name}: labels changed by {appended}", changed)
 
 
-def _highlights(name: str, posts: Sequence[Example], count: int, run: Run) -> Iterator[Measure]:
-    """One fake post among two real ones. A message with no highlight counts as a miss."""
+def joined_messages(posts: Sequence[Example], count: int) -> Iterator[tuple[str, range]]:
+    """One fake post among two real ones, and where it is."""
     rng = random.Random(SEED)
-    fakes = [_as_tested(post) for post in posts if post.label == "fake"]
-    reals = [_as_tested(post) for post in posts if post.label != "fake"]
-    if not fakes or len(reals) < 2:
-        return
-    messages, spans = [], []
-    for index in range(count):
+    fakes = [as_tested(post) for post in posts if post.label == "fake"]
+    reals = [as_tested(post) for post in posts if post.label != "fake"]
+    for index in range(count if fakes and len(reals) > 1 else 0):
         parts, place, fake = rng.sample(reals, 2), rng.randrange(3), fakes[index % len(fakes)]
         parts.insert(place, fake)
         start = sum(len(part) + 1 for part in parts[:place])
-        messages.append(" ".join(parts))
-        spans.append(range(start, start + len(fake)))
+        yield " ".join(parts), range(start, start + len(fake))
+
+
+def _highlights(name: str, posts: Sequence[Example], count: int, run: Run) -> Iterator[Measure]:
+    """A message with no highlight counts as a miss."""
+    joined = list(joined_messages(posts, count))
+    messages, spans = [text for text, _ in joined], [span for _, span in joined]
     methods: tuple[Highlight, ...] = ("pooling", "vote")
     for method in methods:
         peaks = map(_peak, run(messages, method))

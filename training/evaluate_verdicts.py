@@ -5,22 +5,23 @@ import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-import pandas as pd
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
 from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
+from claimlight.datasets import read_dataset_table
 from claimlight.paths import shipped
 from claimlight.results import Check
 
 from .corpus import Corpus
-from .evaluate_classifier import CHAT_SOURCES, SEED
+from .evaluate_classifier import CHAT_SOURCES
 from .evaluate_retrieval import retrieval
 from .examples import fingerprint
-from .measures import Measure, share
+from .measures import SEED, Measure, share
 from .sources import written
 
 RIGHT = {"myth": "fake", "truth": "real"}
@@ -100,8 +101,8 @@ def public_sets(checker: Checker, wording: Checker, split: str) -> Iterator[Meas
 
 def _rows(name: str) -> list[Any]:
     path = shipped("data") / "statements" / name
-    table = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, dtype=str, keep_default_na=False)
-    return list(table.itertuples())
+    rows = read_dataset_table(path, sep="\t", quoting=csv.QUOTE_NONE)
+    return [SimpleNamespace(**row) for row in rows]
 
 
 def _checks(checker: Checker, texts: Sequence[str]) -> list[Check]:

@@ -1,39 +1,57 @@
 """Fit the cue weights, by logistic regression."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from sklearn.linear_model import LogisticRegression
 
 from claimlight.classifier.cues import SLOTS, cue_slots
 from claimlight.classifier.pieces import cut
+from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.text.cleaning import clean
 
 from .examples import Example
 
 # Each of these has fake and real texts in like measure, so no cue stands for a source.
-SOURCES = {"constraint", "weibo21", "written", "guokr"}
+SOURCES = {"constraint", "weibo21", "written", "guokr", "own"}
 INVERSE_PENALTY = 20
+PAIRING = 3.0
 
 
-def fit_cues(tokenizer: Any, examples: Sequence[Example], seed: int) -> NDArray[np.float32]:
+def fit_cues(
+    vocabulary: Vocabulary,
+    examples: Sequence[Example],
+    seed: int,
+    paraphrases: Sequence[tuple[str, str]] = (),
+) -> NDArray[np.float32]:
+    """`paraphrases` are pairs of texts that should score alike."""
     used = [example for example in examples if example.source in SOURCES]
-    texts = (clean(example.text.replace("#", " ")).text for example in used)
-    rows = [np.unique(cue_slots(cut(tokenizer, text).ids)) for text in texts]
-    sizes = np.array([len(row) for row in rows])
-    layout = np.ones(sizes.sum()), np.concatenate(rows), np.concatenate([[0], sizes.cumsum()])
-    present = csr_matrix(layout, shape=(len(rows), SLOTS))
+    rows = _features(vocabulary, [example.text for example in used])
     is_fake = np.array([example.label == "fake" for example in used])
 
     # A cue that leans one way on its own is penalised less.
-    fake, real = (present.T @ labels.astype(float) + 1 for labels in (is_fake, ~is_fake))
+    fake, real = (rows.sign().T @ labels.astype(float) + 1 for labels in (is_fake, ~is_fake))
     scale = np.sqrt((1 + np.log(fake / fake.sum() / (real / real.sum())) ** 2) / 2)
 
-    features = present.multiply(scale).multiply(1 / np.sqrt(sizes)[:, None]).tocsr()
+    if paraphrases:
+        # A difference that is labelled both ways costs least when it scores nothing.
+        before, after = (_features(vocabulary, side) for side in zip(*paraphrases, strict=True))
+        rows = vstack([rows, *[PAIRING * (after - before)] * 2])
+        is_fake = np.concatenate([is_fake, np.repeat([True, False], len(paraphrases))])
+
     regression = LogisticRegression(
         C=INVERSE_PENALTY, solver="liblinear", dual=True, fit_intercept=False, random_state=seed
     )
-    return (regression.fit(features, is_fake).coef_[0] * scale).astype(np.float32)
+    weights = regression.fit(rows.multiply(scale).tocsr(), is_fake).coef_[0]
+    return (weights * scale).astype(np.float32)
+
+
+def _features(vocabulary: Vocabulary, texts: Sequence[str]) -> csr_matrix:
+    cleaned = (clean(text.replace("#", " ")).text for text in texts)
+    rows = [np.unique(cue_slots(cut(vocabulary, text).ids)) for text in cleaned]
+    sizes = np.array([len(row) for row in rows])
+    values = np.repeat(1 / np.sqrt(sizes.clip(min=1)), sizes)
+    layout = values, np.concatenate(rows), np.concatenate([[0], sizes.cumsum()])
+    return csr_matrix(layout, shape=(len(rows), SLOTS))

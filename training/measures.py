@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+SEED = 13
+
 
 @dataclass(frozen=True)
 class Measure:
+    """`percent` holds the figure, whatever its unit."""
+
     name: str
     percent: float
     texts: int
+    unit: str = "%"
 
 
 def share(name: str, outcomes: Sequence[bool]) -> Measure:

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import yaml
 
-from claimlight.datasets import dataset_files
+from claimlight.datasets import dataset_files, read_dataset_table
 from claimlight.paths import shipped
 
 from .examples import Example, Label, Split, fingerprint, split_by_hash
@@ -21,16 +20,22 @@ SPLITS: dict[str, Split] = {"train": "train", "val": "dev", "test": "test"}
 
 def constraint() -> Iterator[Example]:
     for path, split in zip(dataset_files("constraint"), SPLITS.values(), strict=True):
-        for row in _table(path):
+        for row in read_dataset_table(path):
             yield Example(
                 row["tweet"], row["label"], "en", "constraint", _lend(split, row["tweet"])
             )
 
 
+def constraint_as_published() -> list[tuple[str, str]]:
+    """Its own training split, with nothing removed."""
+    rows = read_dataset_table(dataset_files("constraint")[0])
+    return [(row["tweet"], row["label"]) for row in rows]
+
+
 def coaid() -> Iterator[Example]:
     for path in dataset_files("coaid"):
         label: Label = "fake" if "Fake" in path.name else "real"
-        for row in _table(path):
+        for row in read_dataset_table(path):
             title = row["title"].strip('" ')
             # Many real titles are questions or page headings, which claim nothing.
             if "?" not in title and len(title.split()) >= 6:
@@ -61,20 +66,20 @@ def weibo21() -> Iterator[Example]:
 
 def guokr() -> Iterator[Example]:
     for path in dataset_files("guokr"):
-        for row in _table(path):
+        for row in read_dataset_table(path):
             if label := CHINESE_RATINGS.get(row["LiuyanType"]):
                 yield Example(row["title"], label, "zh", "guokr", "train")
 
 
 def thucnews() -> Iterator[Example]:
-    for row in _bare_tsv(*dataset_files("thucnews")):
+    for row in _bare_tsv(dataset_files("thucnews")[0]):
         yield Example(row[0], "not_fake", "zh", "thucnews", "train")
 
 
 def covid_rumor() -> Iterator[Example]:
     labels: dict[str, Label] = {"F": "fake", "T": "real"}
     for path in dataset_files("covid_rumor"):
-        for row in _table(path, header=None):
+        for row in read_dataset_table(path, header=None):
             if row[1] in labels:
                 yield _held_out(row[2], labels[row[1]], "en", "covid_rumor")
 
@@ -106,12 +111,12 @@ def chatterbot() -> Iterator[Example]:
 
 
 def smp2017() -> Iterator[Example]:
-    for row in _table(*dataset_files("smp2017"), sep="\t"):
+    for row in read_dataset_table(*dataset_files("smp2017"), sep="\t"):
         yield _chat(row["Sentence"], "zh", "smp2017")
 
 
 def ewect() -> Iterator[Example]:
-    for row in _json(*dataset_files("ewect")):
+    for row in _json(dataset_files("ewect")[0]):
         # Posts with the other emotions often retell news.
         if row["label"] in {"happy", "sad"}:
             yield _chat(row["content"], "zh", "ewect")
@@ -120,7 +125,7 @@ def ewect() -> Iterator[Example]:
 def written() -> Iterator[Example]:
     """Model-written statements. A subject's rows stay together, in both languages."""
     for path in sorted((shipped("data") / "written").glob("*.tsv")):
-        for row in _table(path, sep="\t", quoting=csv.QUOTE_NONE):
+        for row in read_dataset_table(path, sep="\t", quoting=csv.QUOTE_NONE):
             split = split_by_hash(row["subject"], dev=10, test=10)
             for language in ("en", "zh"):
                 yield Example(row[language], row["label"], language, "written", split)
@@ -158,13 +163,8 @@ def _held_out(text: str, label: Label, language: str, source: str) -> Example:
     return Example(text, label, language, source, split_by_hash(fingerprint(text), 50, 50))
 
 
-def _table(path: Path, **options: Any) -> list[dict[Any, Any]]:
-    table = pd.read_csv(path, dtype=str, keep_default_na=False, **options)
-    return table.to_dict("records")
-
-
 def _bare_tsv(path: Path) -> list[dict[Any, Any]]:
-    return _table(path, sep="\t", header=None, quoting=csv.QUOTE_NONE)
+    return read_dataset_table(path, sep="\t", header=None, quoting=csv.QUOTE_NONE)
 
 
 def _json(path: Path) -> Any:

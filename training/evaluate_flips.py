@@ -1,0 +1,43 @@
+"""What hardening is judged by: flips under a fresh attack, and F1. `claimlight eval flips`"""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sklearn.metrics import f1_score
+from tqdm import tqdm
+
+from claimlight.classifier.classifier import Classifier
+from claimlight.paths import shipped
+from claimlight.probe.constraints import KeepMeaning
+from claimlight.probe.generators import load_generator
+from claimlight.probe.limits import Limits
+from claimlight.probe.search import Search
+from claimlight.probe.victims import Wording
+
+from .evaluate_classifier import as_tested
+from .evaluate_probe import SOURCES, messages, run_name
+from .examples import Example
+from .journal import Record, journalled
+from .measures import Measure, share
+
+AVERAGES = {"en": "weighted", "zh": "macro"}
+
+
+def evaluate(
+    folder: Path | None, examples: Sequence[Example], limit: int, out: Path
+) -> Iterator[Measure]:
+    classifier = Classifier.load(folder or shipped("models") / "classifier")
+
+    def attack(text: str) -> Record:
+        search = Search(text, Wording(classifier), Limits(seconds=math.inf))
+        return search.run(load_generator(), KeepMeaning(), most_shown=0).to_dict()
+
+    for language, texts in messages(examples, limit).items():
+        probes = journalled(out / f"{language}-{run_name(folder, texts)}.jsonl", texts, attack)
+        yield share(f"{language}: flipped", [probe["outcome"] == "flipped" for probe in probes])
+        posts = [example for example in examples if example.source == SOURCES[language]]
+        readings = (classifier.read(as_tested(post)) for post in tqdm(posts, leave=False))
+        leans = [reading.fake_probability >= 0.5 for reading in readings]
+        f1 = f1_score([post.label == "fake" for post in posts], leans, average=AVERAGES[language])
+        yield Measure(f"{language}: {AVERAGES[language]} F1", 100 * f1, len(posts))

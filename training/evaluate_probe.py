@@ -1,0 +1,99 @@
+"""Measure the probe, on posts of the public sets: `claimlight eval probe`."""
+
+import random
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import fmean, median
+
+import regex
+
+from claimlight.checker import Checker
+from claimlight.paths import shipped
+from claimlight.runtime.blueprint import digest
+from claimlight.text.cleaning import clean
+
+from .examples import Example
+from .journal import Record, journalled
+from .measures import SEED, Measure, share
+
+SOURCES = {"en": "constraint", "zh": "weibo21"}
+FEWEST_WORDS, FEWEST_CHARACTERS = 8, 15
+WARM_UP = "The first probe is slow. 第一次测试比较慢。"
+
+# Written apart from the probe's own locks, so that it can find what they miss.
+_NUMBER_OR_NEGATION = regex.compile(
+    r"\d+|[零一二两三四五六七八九十百千万亿半不没无非未别勿莫否]|n['’]t\b|\b(?:no|not|never|none"
+    r"|nor|neither|nothing|nobody|without|cannot|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|hundreds?|thousands?|millions?|billions?|half)\b"
+)
+
+
+def messages(examples: Sequence[Example], limit: int) -> dict[str, list[str]]:
+    """For each language, posts drawn at random from those that are long enough to rephrase."""
+    shuffled = random.Random(SEED).sample(examples, len(examples))
+    return {
+        language: [one.text for one in shuffled if one.source == source and _is_long(one)][:limit]
+        for language, source in SOURCES.items()
+    }
+
+
+def run_name(classifier: Path | None, texts: Sequence[str]) -> str:
+    """Results are resumed only for the same weights and the same draw of messages."""
+    weights = (classifier or shipped("models") / "classifier") / "weights.safetensors"
+    return digest(weights.read_bytes(), texts[:1])[:8]
+
+
+def evaluate(
+    classifier: Path | None, texts: Mapping[str, list[str]], modes: Sequence[str], out: Path
+) -> Iterator[Measure]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        checker = Checker(classifier=classifier, library=f"sqlite:///{scratch}/library.db")
+        checker.probe(WARM_UP)
+        for mode in modes:
+            for language, own in texts.items():
+                path = out / f"{mode}-{language}-{run_name(classifier, own)}.jsonl"
+                probes = journalled(path, own, partial(_probe, checker, mode == "constrained"))
+                yield from _measures(f"{mode}, {language}", probes)
+
+
+def _probe(checker: Checker, constrained: bool, text: str) -> Record:
+    started = time.perf_counter()
+    probe = checker.probe(text, constrained=constrained)
+    return probe.to_dict() | {"seconds": time.perf_counter() - started}
+
+
+def _measures(name: str, probes: Sequence[Record]) -> Iterator[Measure]:
+    shown = [(probe, one) for probe in probes for one in probe["paraphrases"]]
+    flips = [probe for probe in probes if probe["outcome"] == "flipped"]
+    yield share(f"{name}: got a paraphrase", [bool(probe["paraphrases"]) for probe in probes])
+    broken = [_facts(probe["text"]) != _facts(one["text"]) for probe, one in shown]
+    yield share(f"{name}: paraphrases with a number or negation changed", broken)
+    for outcome in ("flipped", "inconclusive"):
+        yield share(f"{name}: {outcome}", [probe["outcome"] == outcome for probe in probes])
+    verdicts = [(p["verdict"], {one["verdict"] for one in p["paraphrases"]}) for p in probes]
+    yield share(f"{name}: whole verdict changed", [bool(new - {old}) for old, new in verdicts])
+    reversed_ = [
+        old in {"fake", "real"} and {old, *new} >= {"fake", "real"} for old, new in verdicts
+    ]
+    yield share(f"{name}: whole verdict reversed", reversed_)
+    changed = [100 * len(flip["paraphrases"][0]["edits"]) / flip["pieces"] for flip in flips]
+    yield Measure(f"{name}: pieces changed in a flip", fmean(changed or [0]), len(flips))
+    yield Measure(f"{name}: mean queries", fmean(p["queries"] for p in probes), len(probes), "")
+    seconds = sorted(probe["seconds"] for probe in probes)
+    yield Measure(f"{name}: median time", median(seconds), len(probes), " s")
+    yield Measure(f"{name}: 95th percentile", seconds[len(seconds) * 95 // 100], len(probes), " s")
+
+
+def _facts(text: str) -> Counter[str]:
+    return Counter(_NUMBER_OR_NEGATION.findall(text.lower()))
+
+
+def _is_long(example: Example) -> bool:
+    text = clean(example.text).text
+    if example.language == "zh":
+        return len(regex.findall(r"\p{Han}", text)) >= FEWEST_CHARACTERS
+    return len(text.split()) >= FEWEST_WORDS

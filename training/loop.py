@@ -1,0 +1,67 @@
+"""The loop that every training script runs: seeded, resumable, and the same on any hardware.
+
+On several GPUs, start a script with `accelerate launch -m claimlight train …`.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+from tqdm import tqdm
+
+from .checkpoint import resume, save_checkpoint
+from .recipe import Schedule
+
+WARM_UP = 0.05
+LARGEST_GRADIENT = 2.0
+
+
+def optimise(
+    accelerator: Accelerator,
+    network: Any,
+    optimizer: Any,
+    loss_on: Callable[[Any, int], Tensor],
+    batches: int,
+    recipe: Schedule,
+    out: Path,
+) -> list[float]:
+    """Train, or go on from the checkpoint in `out`, and return the loss of each step taken.
+
+    `loss_on(model, number)` is the loss on that batch. It must depend on nothing else, so that
+    processes can share the batches and a resumed run matches an unbroken one.
+    """
+    out.mkdir(parents=True, exist_ok=True)
+    processes, is_main = accelerator.num_processes, accelerator.is_main_process
+    done = resume(out, recipe, processes, network, optimizer)
+    model, optimizer = accelerator.prepare(network, optimizer)
+    steps = min(max(batches // processes, 1), recipe.max_steps or batches)
+
+    losses = []
+    progress = tqdm(range(done, steps), "Training", steps, initial=done, disable=not is_main)
+    for step in progress:
+        number = (step * processes + accelerator.process_index) % batches
+        torch.manual_seed(recipe.seed + number)
+        loss = loss_on(model, number)
+        accelerator.backward(loss)
+        accelerator.clip_grad_norm_(model.parameters(), LARGEST_GRADIENT)
+        for group in optimizer.param_groups:
+            group["lr"] = recipe.learning_rate * _rate((step + 0.5) / steps)
+        optimizer.step()
+        optimizer.zero_grad()
+
+        losses.append(loss.item())
+        progress.set_postfix(loss=f"{sum(losses[-50:]) / len(losses[-50:]):.3f}", refresh=False)
+        if is_main and ((step + 1) % recipe.checkpoint_every == 0 or step + 1 == steps):
+            save_checkpoint(out, recipe, processes, step + 1, network, optimizer)
+
+    accelerator.wait_for_everyone()
+    # What follows training runs at full precision, as the model is served.
+    accelerator.unwrap_model(model, keep_fp32_wrapper=False)
+    return losses
+
+
+def _rate(progress: float) -> float:
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
