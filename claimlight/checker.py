@@ -13,6 +13,7 @@ from claimlight.highlights.weights import highlight_claims
 from claimlight.paths import shipped
 from claimlight.probe.limits import Limits
 from claimlight.probe.victims import Victim, Wording
+from claimlight.recent import RecentChecks
 from claimlight.results import Check, Paraphrase, Probe, Segment, Verdict
 from claimlight.text.language import detect_language
 from claimlight.text.statements import read_statements
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from claimlight.evidence.judge import Judge, NoLibrary
 
 Highlight = Literal["pooling", "vote"]
+
+# Checking it loads every model and dictionary that a check needs.
+WARM_UP = "The first message is slow. 第一条消息比较慢。"
 
 
 class Checker:
@@ -44,6 +48,7 @@ class Checker:
             raise InputError(f"there is no classifier folder at {self._folder}")
         self._library = library
         self._loading = Lock()
+        self._recent = RecentChecks()
 
     def check(self, text: str, *, highlight: Highlight = "pooling") -> Check:
         """Judge a message. Raises InputError for text that is empty, invalid or too long."""
@@ -52,33 +57,8 @@ class Checker:
             raise InputError(f"highlight must be one of: {', '.join(get_args(Highlight))}")
         with self._loading:
             classifier, judge = self._classifier, self._judge
-        language = detect_language(text)
-        reading = classifier.read(text)
-        probability = round(reading.fake_probability, 4)
-
-        if obstacle := find_obstacle(text, language):
-            verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
-            unmarked = (Segment(text, 0.0),)
-            return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
-
-        statements = read_statements(text)
-        rulings = judge.rule(statements)
-        claims = tuple(
-            claim
-            for statement, ruling in zip(statements, rulings, strict=True)
-            if (
-                claim := judge_claim(
-                    statement, ruling, reading, probability, classifier.settings, language
-                )
-            )
-        )
-        piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
-        segments = highlight_claims(text, claims, reading, piece_scores)
-        unverified = sum(not ruling.compared for ruling in rulings)
-        verdict, basis = combine(claims)
-        return Check(
-            text, language, verdict, basis, probability, segments, claims, None, unverified
-        )
+        key = text, highlight, judge.version()
+        return self._recent.get(key, lambda: _check(text, highlight, classifier, judge))
 
     def probe(
         self,
@@ -104,13 +84,12 @@ class Checker:
         name = fspath(generator) if generator else None
         if victim is not None:
             return attack(text, victim, name, constrained, limits)
-        with self._loading:
-            wording, _ = Wording(self._classifier), self._judge.rule([])
+        self.check(WARM_UP)
         started = time.monotonic()
-        check = self.check(text)
+        check = _check(text, "pooling", self._classifier, self._judge)
         # Each paraphrase that is shown takes a check of its own, which for a long text is slow.
         limits = limits.keeping_back(time.monotonic() - started)
-        probe = attack(text, wording, name, constrained, limits)
+        probe = attack(text, Wording(self._classifier), name, constrained, limits)
         paraphrases = tuple(map(self._with_verdict, probe.paraphrases))
         return replace(probe, paraphrases=paraphrases, verdict=check.verdict, basis=check.basis)
 
@@ -136,3 +115,33 @@ class Checker:
         if self._library is False:
             return NoLibrary()
         return Judge(LibrarySearch(Library(self._library)), shared_entailment())
+
+
+def _check(
+    text: str, highlight: Highlight, classifier: "Classifier", judge: "Judge | NoLibrary"
+) -> Check:
+    language = detect_language(text)
+    reading = classifier.read(text)
+    probability = round(reading.fake_probability, 4)
+
+    if obstacle := find_obstacle(text, language):
+        verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
+        unmarked = (Segment(text, 0.0),)
+        return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
+
+    statements = read_statements(text)
+    rulings = judge.rule(statements)
+    claims = tuple(
+        claim
+        for statement, ruling in zip(statements, rulings, strict=True)
+        if (
+            claim := judge_claim(
+                statement, ruling, reading, probability, classifier.settings, language
+            )
+        )
+    )
+    piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
+    segments = highlight_claims(text, claims, reading, piece_scores)
+    unverified = sum(not ruling.compared for ruling in rulings)
+    verdict, basis = combine(claims)
+    return Check(text, language, verdict, basis, probability, segments, claims, None, unverified)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import NoReturn
 
-from claimlight.cli import check, evaluate, library, probe, serve, train
+from claimlight.cli import bench, check, evaluate, library, probe, serve, train
 from claimlight.errors import ClaimlightError, InputError
 
 
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     parser = Parser(prog="claimlight", description="Is this message fake, and which words say so?")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, check, probe, library, train, evaluate):
+    for command in (serve, check, probe, library, train, evaluate, bench):
         command.register(commands)
     try:
         arguments = parser.parse_args(argv)

@@ -4,10 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from bm25s import BM25
+from numpy.typing import NDArray
 
 from claimlight.evidence.embedder import Embedder, Vectors
 from claimlight.evidence.vectors import cached_vectors
 from claimlight.text.terms import terms
+
+# In a larger index, cosines are taken only for a shortlist: the texts whose vectors agree most
+# with the query's in sign, which is 32 times less to read, and those with most words in common.
+EXACT_UP_TO = 20_000
+SHORTLIST = 500
 
 
 class Index:
@@ -15,16 +21,42 @@ class Index:
 
     def __init__(self, embed: Embedder, texts: Sequence[str], name: str) -> None:
         self.texts = texts
-        self._vectors = cached_vectors(embed, texts, name)
+        self.vectors = cached_vectors(embed, texts, name)
+        self._signs = np.ascontiguousarray(_signs(self.vectors).T)
         self._words = BM25(k1=1.2, b=0.6)
         if texts:
             self._words.index([terms(text) or [""] for text in texts], show_progress=False)
 
     def score(self, query: str, vector: Vectors, word_weight: float) -> tuple[Vectors, Vectors]:
         """For each text: its cosine with the query, and that plus a share for words in common."""
-        cosines = self._vectors @ vector
+        bonus = self.word_bonus(query, word_weight)
+        cosines = self.cosines(vector, bonus)
+        return cosines, cosines + bonus
+
+    def word_bonus(self, query: str, weight: float) -> Vectors:
         query_terms = list(dict.fromkeys(terms(query)))
         if not (self.texts and query_terms):
-            return cosines, cosines
+            return np.zeros(len(self.texts), dtype=np.float32)
         words = self._words.get_scores(query_terms)
-        return cosines, cosines + np.float32(word_weight) * words / max(words.max(), 1)
+        return np.float32(weight) * words / max(words.max(), 1)
+
+    def cosines(self, vector: Vectors, bonus: Vectors) -> Vectors:
+        """-1 for a text that is not on the shortlist."""
+        if len(self.texts) <= EXACT_UP_TO:
+            return self.vectors @ vector
+        apart = np.bitwise_count(self._signs ^ _signs(vector[None]).T).sum(0, dtype=np.int32)
+        rows = np.concatenate([lowest(apart, SHORTLIST), lowest(-bonus, SHORTLIST)])
+        cosines = np.full(len(self.texts), -1, dtype=np.float32)
+        cosines[rows] = self.vectors[rows] @ vector
+        return cosines
+
+
+def lowest(values: NDArray, count: int) -> NDArray[np.int64]:
+    """The rows of the lowest values, in order, without sorting the rest."""
+    last = min(count, len(values)) - 1
+    rows = np.flatnonzero(values <= np.partition(values, last)[last])
+    return rows[np.argsort(values[rows], kind="stable")][:count]
+
+
+def _signs(vectors: Vectors) -> NDArray[np.uint64]:
+    return np.packbits(vectors > 0, axis=1).view(np.uint64)

@@ -33,6 +33,10 @@ class Judge:
     def __init__(self, search: LibrarySearch, entailment: Entailment) -> None:
         self._search, self._entailment = search, entailment
 
+    def version(self) -> str:
+        """Changes whenever a ruling might."""
+        return self._search.version()
+
     def rule(self, statements: Sequence[Statement]) -> list[Ruling]:
         distinct = list({_gist(one): one for one in statements if one.text}.values())
         found = self._search.find([one.text for one in distinct], MATCHES_COMPARED)
@@ -51,6 +55,9 @@ class Judge:
 
 class NoLibrary:
     """Stands in for the judge where wording alone is to be judged."""
+
+    def version(self) -> str:
+        return ""
 
     def rule(self, statements: Sequence[Statement]) -> list[Ruling]:
         return [Ruling() for _ in statements]

@@ -7,7 +7,7 @@ from threading import Lock
 import numpy as np
 
 from claimlight.evidence.embedder import Embedder, Vectors, shared_embedder
-from claimlight.evidence.index import Index
+from claimlight.evidence.index import Index, lowest
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
 from claimlight.text.statements import read_statements
@@ -47,20 +47,17 @@ class EntryIndex:
     def nearest(self, query: str, vector: Vectors, limit: int) -> list[Match]:
         if not self._entries:
             return []
-        cosines, scores = self._index.score(query, vector, WORD_WEIGHT)
-        similarities = np.maximum.reduceat(cosines, self._starts)
-        ranked = np.argsort(-np.maximum.reduceat(scores, self._starts), kind="stable")
+        bonus = self._index.word_bonus(query, WORD_WEIGHT)
+        scores = np.maximum.reduceat(self._index.cosines(vector, bonus) + bonus, self._starts)
+        return [self._match(row, vector, bonus) for row in lowest(-scores, limit)]
 
-        def in_order(start: int, end: int) -> tuple[str, ...]:
-            rows = sorted(range(start, end), key=lambda row: -scores[row])
-            return tuple(self._index.texts[row] for row in rows)
-
-        matches = []
-        for row in ranked[:limit]:
-            start, middle, end = self._bounds[row]
-            sides = in_order(start, middle), in_order(middle, end)
-            matches.append(Match(self._entries[row], float(similarities[row]), *sides))
-        return matches
+    def _match(self, row: int, vector: Vectors, bonus: Vectors) -> Match:
+        start, middle, end = self._bounds[row]
+        cosines = self._index.vectors[start:end] @ vector
+        ranked = start + np.argsort(-(cosines + bonus[start:end]), kind="stable")
+        wordings = tuple(self._index.texts[one] for one in ranked if one < middle)
+        opposites = tuple(self._index.texts[one] for one in ranked if one >= middle)
+        return Match(self._entries[row], float(cosines.max()), wordings, opposites)
 
 
 class LibrarySearch:
@@ -70,9 +67,12 @@ class LibrarySearch:
         self._refreshing = Lock()
         self._current: tuple[str, EntryIndex] | None = None
 
+    def version(self) -> str:
+        return self._library.change_token()
+
     def refresh(self) -> EntryIndex:
         with self._refreshing:
-            token = self._library.change_token()
+            token = self.version()
             if not self._current or self._current[0] != token:
                 entries = self._library.entries()
                 self._current = token, EntryIndex(self.embed, entries, "library")

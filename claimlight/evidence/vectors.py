@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from claimlight.evidence.embedder import Embedder, Vectors
 from claimlight.paths import cache_folder, replacing
@@ -17,7 +17,7 @@ def cached_vectors(embed: Embedder, texts: Sequence[str], collection: str) -> Ve
         return embed([])
     path = cache_folder("vectors") / f"{_key(f'{embed.name}{collection}'):x}.safetensors"
     known = {}
-    with suppress(FileNotFoundError, SafetensorError):
+    with suppress(FileNotFoundError, SafetensorError, KeyError):
         saved = load_file(path)
         known = dict(zip(saved["keys"].tolist(), saved["vectors"], strict=True))
     keys = [_key(text) for text in texts]
@@ -27,7 +27,7 @@ def cached_vectors(embed: Embedder, texts: Sequence[str], collection: str) -> Ve
         # Vectors that are not asked for stay, as another library may share this cache.
         everything = {"keys": np.array(list(known)), "vectors": np.stack(list(known.values()))}
         with replacing(path) as partial:
-            save_file(everything, partial)
+            partial.write_bytes(save(everything))
     return np.stack([known[key] for key in keys])
 
 

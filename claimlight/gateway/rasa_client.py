@@ -1,6 +1,5 @@
 """Talk to Rasa over its REST channel."""
 
-import secrets
 from typing import Any
 
 import regex
@@ -9,12 +8,15 @@ import requests
 from claimlight.chat.replies import Reply
 from claimlight.errors import ClaimlightError, InputError
 
-# Over the longest that a probe takes, and under the two minutes that the widget waits.
+# Over the longest that a probe takes, and under the time that the widget waits.
 ANSWER_SECONDS = 110
+HEALTH_SECONDS = 15
 # Longer than any command, so Rasa's routing loses nothing; the actions get the whole text.
 ROUTED_CHARACTERS = 200
 
 _BUTTON = regex.compile(r"(?P<intent>why|probe):(?P<check>[0-9a-f]{16})")
+
+Message = dict[str, Any]
 
 
 class BotUnavailableError(ClaimlightError):
@@ -22,41 +24,51 @@ class BotUnavailableError(ClaimlightError):
         super().__init__("the bot is not answering; try again in a moment")
 
 
+def typed(text: str) -> Message:
+    # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
+    return {"message": "> " + text.strip()[:ROUTED_CHARACTERS], "metadata": {"text": text}}
+
+
+def pressed(payload: object) -> Message:
+    button = _BUTTON.fullmatch(payload) if isinstance(payload, str) else None
+    if not button:
+        raise InputError("button is not the payload of a button from an earlier reply")
+    return {"message": f"/{button['intent']}", "metadata": {"check": button["check"]}}
+
+
 class RasaClient:
     def __init__(self, address: str) -> None:
-        self._webhook = f"{address}/webhooks/rest/webhook"
+        self._channel = f"{address}/webhooks/rest/"
 
-    def send_text(self, conversation: str, text: str) -> list[Reply]:
-        # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
-        routed = "> " + text.strip()[:ROUTED_CHARACTERS]
-        return self._send(conversation, routed, {"text": text})
+    def send(self, conversation: str, message: Message, wait: int = ANSWER_SECONDS) -> list[Reply]:
+        answer = self._request("POST", "webhook", wait, {"sender": conversation, **message})
+        # Rasa reports a failed action as a success with no messages.
+        if not (replies := [one["custom"] for one in answer if "custom" in one]):
+            raise BotUnavailableError
+        return replies
 
-    def press_button(self, conversation: str, payload: object) -> list[Reply]:
-        button = _BUTTON.fullmatch(payload) if isinstance(payload, str) else None
-        if not button:
-            raise InputError("button is not the payload of a button from an earlier reply")
-        return self._send(conversation, f"/{button['intent']}", {"check": button["check"]})
-
-    def answers(self) -> bool:
+    def answers(self, conversation: str) -> bool:
         """Whether a message makes it through Rasa, the action and the classifier."""
         try:
-            replies = self.send_text(secrets.token_hex(8), "The service is running.")
+            replies = self.send(conversation, typed("The service is running."), HEALTH_SECONDS)
         except BotUnavailableError:
             return False
         return replies[0]["type"] == "check"
 
-    def _send(self, conversation: str, message: str, metadata: dict[str, Any]) -> list[Reply]:
-        body: dict[str, Any] = {"sender": conversation, "message": message, "metadata": metadata}
+    def is_alive(self) -> bool:
+        """Needs no model and no store, so a busy server or a lost database does not fail it."""
+        try:
+            return bool(self._request("GET", "", HEALTH_SECONDS))
+        except BotUnavailableError:
+            return False
+
+    def _request(self, method: str, route: str, wait: int, body: Message | None = None) -> Any:
         try:
             with requests.Session() as session:
                 # A proxy named in the environment must not see users' messages.
                 session.trust_env = False
-                response = session.post(self._webhook, json=body, timeout=ANSWER_SECONDS)
+                response = session.request(method, self._channel + route, json=body, timeout=wait)
             response.raise_for_status()
-            replies = [message["custom"] for message in response.json() if "custom" in message]
+            return response.json()
         except requests.RequestException as error:
             raise BotUnavailableError from error
-        # Rasa reports a failed action as a success with no messages.
-        if not replies:
-            raise BotUnavailableError
-        return replies

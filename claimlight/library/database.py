@@ -6,13 +6,14 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
 from claimlight.errors import ClaimlightError, InputError
 from claimlight.paths import user_data_folder
 
 SQLITE_WAIT_SECONDS = 60
+MIGRATION_LOCK = int.from_bytes(b"claims")
 
 
 def connect(url: str | None) -> Engine:
@@ -36,6 +37,9 @@ def connect(url: str | None) -> Engine:
 
 
 def migrate(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        # Copies on several machines may all start at once against a new database.
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     config = Config(attributes={"connection": connection})
     scripts = Path(__file__).with_name("migrations")
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))

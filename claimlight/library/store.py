@@ -9,7 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 from filelock import FileLock
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, false, select
 from sqlalchemy.exc import DBAPIError
 
 from claimlight.errors import ClaimlightError, InputError
@@ -46,10 +46,11 @@ class Library:
     def remove(self, entry_id: int) -> FactCheck:
         with self._transaction() as connection:
             _mark_changed(connection)
-            removed = next((one for one in _entries(connection) if one.id == entry_id), None)
+            own = fact_checks.c.id == entry_id if 0 < entry_id < 2**31 else false()
+            removed = next(iter(_entries(connection, own)), None)
             if not removed:
                 raise InputError(f"there is no fact-check with the id {entry_id}")
-            connection.execute(fact_checks.delete().where(fact_checks.c.id == entry_id))
+            connection.execute(fact_checks.delete().where(own))
             return removed
 
     @contextmanager
@@ -98,9 +99,11 @@ def _mark_changed(connection: Connection) -> None:
     connection.execute(library_state.update().values(change_token=uuid4().hex))
 
 
-def _entries(connection: Connection) -> list[FactCheck]:
+def _entries(connection: Connection, *conditions: Any) -> list[FactCheck]:
     columns = [column for column in fact_checks.c if column.name != "fingerprint"]
-    rows = connection.execute(select(*columns).order_by(fact_checks.c.id)).mappings()
+    rows = connection.execute(
+        select(*columns).where(*conditions).order_by(fact_checks.c.id)
+    ).mappings()
     stored = (FactCheck(**row) for row in rows)
     return [replace(one, wordings=(*one.wordings,), opposites=(*one.opposites,)) for one in stored]
 

@@ -25,6 +25,7 @@ _VERBATIM = regex.compile(
     r"|&\w{2,6};|[a-z\d-]{1,63}(?:[./_@][a-z\d-]{1,63})+",
     regex.IGNORECASE,
 )
+_LONG_WORD = regex.compile(r"[A-Za-z]{4,}")
 _PHRASE = regex.compile(r"\p{Han}{1,60}")
 
 
@@ -42,8 +43,8 @@ class Locks:
         self._phrases = [match.span() for match in _PHRASE.finditer(text)]
         firsts = (bisect_left(self._starts, start) for start, _ in sentence_spans(text))
         self._sentence_starts = {self._starts[row] for row in firsts if row < len(self._starts)}
-        initials = [text[start] for start in self._starts if text[start].isascii()]
-        self._is_headline = sum(map(str.islower, initials)) < len(initials) / 4
+        long_words = _LONG_WORD.findall(_VERBATIM.sub(" ", text))
+        self._is_headline = sum(map(str.islower, long_words)) < len(long_words) / 4
 
     def word_around(self, start: int, end: int) -> Span | None:
         """The whole word that a piece is part of, so that no edit leaves a fragment."""
@@ -62,6 +63,7 @@ class Locks:
         word = self._text[start:end]
         if word.islower():
             return False
+        # Where every word has a capital, a capital says nothing.
         if self._is_headline:
             return _is_usually_a_name(word)
         if start not in self._sentence_starts or not word.istitle():

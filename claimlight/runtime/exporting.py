@@ -8,7 +8,8 @@ from pathlib import Path
 from threading import Thread
 from typing import cast
 
-from claimlight.hub import Pretrained
+from claimlight.errors import ClaimlightError
+from claimlight.hub import Pretrained, model_folder
 from claimlight.runtime.blueprint import Blueprint, Job
 
 
@@ -81,7 +82,9 @@ def main(job: str, folder: str, name: str, revision: str, adapter: str) -> int:
             export_model(blueprint, Path(folder))
     # Whatever the cause, the parent reports it in one line.
     except Exception as error:
-        print(str(error).strip().partition("\n")[0])
+        print(str(error).strip().partition("\n")[0] or type(error).__name__)
+        if not isinstance(error, ClaimlightError):
+            print(f"(Is the disk full, or {model_folder(base)} damaged?)")
         return 1
     except KeyboardInterrupt:
         return 130

@@ -63,7 +63,9 @@ def _export(job: str, base: Pretrained, adapter: Path | None, folder: Path) -> N
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=on_cpu, text=True) as child:
             cause = "".join(child.stdout or ()).strip()
             if status := child.wait():
-                raise ClaimlightError(f"could not prepare the {job}: {cause or f'exit {status}'}")
+                raise ClaimlightError(
+                    f"could not prepare the {job}: {cause or f'exit status {status}'}"
+                )
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

@@ -4,21 +4,25 @@ import errno
 import os
 import socket
 from threading import Thread
+from typing import Any
 
 from flask import Flask
 from waitress import create_server
 
 from claimlight.errors import ClaimlightError
+from claimlight.serving.configuration import Configuration
 
 LOOPBACK = "127.0.0.1"
 # Past this, waitress itself refuses a body before reading it. The gateway's own limit is lower.
 LARGEST_BODY = 16 * 1024 * 1024
+# With Rasa's own, this stays under the 1,024 open files that a process usually may have.
+MOST_CONNECTIONS = 500
 
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        return socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise ClaimlightError(f"port {port} is in use; choose another with --port") from error
@@ -36,9 +40,25 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve_in_background(app: Flask, listener: socket.socket, threads: int) -> None:
+def serve_in_background(
+    app: Flask, listener: socket.socket, threads: int, configuration: Configuration | None = None
+) -> None:
     """Serve until the process ends, with a pool of threads for this app alone."""
+    # Without these, waitress drops every forwarding header, so none can be forged.
+    proxy: dict[str, Any] = {}
+    if configuration and configuration.trusted_proxy:
+        proxy = {
+            "trusted_proxy": configuration.trusted_proxy,
+            "trusted_proxy_count": configuration.proxy_count,
+            "trusted_proxy_headers": "x-forwarded-for",
+        }
     server = create_server(
-        app, sockets=[listener], threads=threads, max_request_body_size=LARGEST_BODY
+        app,
+        sockets=[listener],
+        threads=threads,
+        max_request_body_size=LARGEST_BODY,
+        connection_limit=MOST_CONNECTIONS,
+        asyncore_use_poll=True,
+        **proxy,
     )
     Thread(target=server.run, daemon=True).start()

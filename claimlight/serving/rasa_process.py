@@ -13,6 +13,7 @@ from claimlight.paths import cache_folder, shipped
 QUIET_AND_PRIVATE = {
     "RASA_TELEMETRY_ENABLED": "false",
     "TF_CPP_MIN_LOG_LEVEL": "3",
+    "PYTHONUNBUFFERED": "1",
     "PYTHONWARNINGS": "ignore",
     "SQLALCHEMY_SILENCE_UBER_WARNING": "1",
     # Nothing is written into the package.
@@ -31,7 +32,7 @@ class Rasa:
 @contextmanager
 def rasa_process(python: Path, *arguments: str | Path, actions_url: str = "") -> Iterator[Rasa]:
     log = cache_folder("rasa") / f"{arguments[0]}.log"
-    with tempfile.TemporaryDirectory(prefix="claimlight-") as scratch, log.open("wb") as output:
+    with tempfile.TemporaryDirectory(prefix="claimlight-") as scratch, log.open("ab") as output:
         own = {"CLAIMLIGHT_ACTIONS_URL": actions_url, "TMPDIR": scratch}
         with subprocess.Popen(
             [python, shipped("bot") / "launch.py", *arguments],
@@ -45,5 +46,5 @@ def rasa_process(python: Path, *arguments: str | Path, actions_url: str = "") ->
             try:
                 yield Rasa(process, log)
             finally:
-                # Conversations live in memory, so there is nothing for Rasa to save first.
+                # Rasa has nothing to save first.
                 process.kill()

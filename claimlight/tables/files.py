@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import regex
 
@@ -11,6 +13,8 @@ from claimlight.errors import InputError
 from claimlight.tables.reading import Columns, Row, read_table, read_text
 
 Unwrap = Callable[[Any], Iterable[Mapping[str, Any]]]
+
+LARGEST_MEGABYTES = 1000
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonld"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm"}
@@ -22,6 +26,8 @@ def read_rows(path: Path, columns: Columns, unwrap: Unwrap | None = None) -> lis
     """`unwrap` finds the records in a JSON document; by default it is one, or a list of them."""
     if not path.is_file():
         raise InputError(f"there is no file at {path}")
+    if _size(path) > LARGEST_MEGABYTES * 2**20:
+        raise InputError(f"{path} holds more than {LARGEST_MEGABYTES} MB; split it")
     suffix = path.suffix.lower()
     if suffix == ".txt":
         suffix = ".json" if read_text(path).lstrip().startswith(("{", "<script")) else ".csv"
@@ -30,6 +36,13 @@ def read_rows(path: Path, columns: Columns, unwrap: Unwrap | None = None) -> lis
     if suffix in _TABLE_SUFFIXES:
         return read_table(path, columns)
     raise InputError(f"cannot read {path}: save it as .csv, .tsv, .xlsx, .jsonl or .json")
+
+
+def _size(path: Path) -> int:
+    """Unpacked, as a small workbook can hold gigabytes."""
+    with suppress(BadZipFile), ZipFile(path) as packed:
+        return sum(member.file_size for member in packed.infolist())
+    return path.stat().st_size
 
 
 def _json_rows(text: str, columns: Columns, unwrap: Unwrap) -> Iterator[Row]:

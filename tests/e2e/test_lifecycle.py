@@ -4,7 +4,9 @@ import psutil
 import pytest
 
 
-@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 0), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(
+    ("ending", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 0), (signal.SIGKILL, -9)]
+)
 def test_no_process_outlives_serve(own_stack, ending, status):
     children = own_stack.children()
     assert children

@@ -1,9 +1,6 @@
-import os
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 RUMOUR = "Cold water after meals causes cancer."
 OTHER = "The city council will close every school next week."
@@ -11,20 +8,6 @@ OTHER = "The city council will close every school next week."
 PROBE_TIMEOUT_MS = 120_000
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(stack):
-    """The chat page at phone width. It must raise no error."""
-    with sync_playwright() as playwright:
-        path = os.environ.get("CLAIMLIGHT_CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=path)
-        page = browser.new_page(viewport={"width": 360, "height": 740}, locale="en-GB")
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(stack.address)
-        yield page
-    assert errors == []
 
 
 def check(page, text):

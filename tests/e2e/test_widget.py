@@ -1,8 +1,5 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from claimlight.library.importing import read_fact_checks
 from claimlight.library.store import Library
@@ -11,27 +8,6 @@ ENGLISH = "🚨👩‍⚕️ Bill Gates admitted that the vaccine will <b>kill</
 CHINESE = "紧急通知：今晚有一批有毒大米流入市场，已有多人死亡，请大家赶快转发给家人朋友！"
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = os.environ.get("CLAIMLIGHT_CHROMIUM") or shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser, stack):
-    """The chat page at phone width. It must load nothing from elsewhere and raise no error."""
-    page = browser.new_page(viewport={"width": 360, "height": 740}, locale="en-GB")
-    urls, errors = [], []
-    page.on("request", lambda request: urls.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.goto(stack.address)
-    yield page
-    page.close()
-    assert [url for url in urls if not url.startswith(stack.address)] == []
-    assert errors == []
 
 
 def send(page, text):

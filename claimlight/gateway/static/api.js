@@ -4,7 +4,7 @@ export const MAX_CODE_POINTS = 30_000;
 
 const ENDPOINT = new URL("../api/chat", import.meta.url);
 // Longer than the server's own deadlines, so that its answer or error arrives first.
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 160_000;
 const KINDS = { 400: "rejected", 404: "expired", 413: "tooLong", 429: "tooFast" };
 const RETRYABLE = new Set(["offline", "down", "silent", "tooFast"]);
 

@@ -1,0 +1,60 @@
+"""`claimlight bench`"""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from claimlight.cli.arguments import DEFAULT, positive
+from claimlight.cli.report import research_extra
+from claimlight.errors import InputError
+
+USUAL = ["highlight", "check", "library", "chat", "length", "parity"]
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("bench", help="measure speed and memory, beside peers")
+    add = parser.add_argument
+    add("--only", nargs="+", choices=[*USUAL, "probe", "load"], help="default: all but load")
+    add("--repeats", type=positive(int), default=60, help=f"texts for a comparison; {DEFAULT}")
+    add("--textattack", type=Path, metavar="PYTHON", help="its environment's; needed for probe")
+    add("--minutes", type=positive(float), default=10, help=f"of load; {DEFAULT}")
+    add("--json", action="store_true", help="print one comparison a line, as JSON")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    names = arguments.only or [*USUAL, *["probe"] * bool(arguments.textattack)]
+    if "probe" in names and not (arguments.textattack and arguments.textattack.is_file()):
+        raise InputError("probe needs --textattack, with the Python of TextAttack's environment")
+    with research_extra():
+        from claimlight.training.bench import models, probe, server
+
+    repeats = arguments.repeats
+    benchmarks = {
+        "highlight": models.highlight(repeats),
+        "check": models.check(repeats),
+        "library": models.library(repeats),
+        "chat": server.chat(repeats),
+        "length": models.length(repeats),
+        "parity": models.parity(repeats),
+        "probe": probe.probe(repeats, arguments.textattack),
+        "load": server.load(arguments.minutes),
+    }
+    table = Table("Work", "Side", "Median ms", "95th ms", "Peak MB", "Second ÷ first")
+    for comparison in (one for name in names for one in benchmarks[name]):
+        if arguments.json:
+            print(json.dumps(asdict(comparison) | {"ratio": comparison.ratio}), flush=True)
+        table.add_row(comparison.work, *_cells(comparison.first))
+        table.add_row(comparison.note, *_cells(comparison.second), str(comparison.ratio))
+        table.add_section()
+    if not arguments.json:
+        Console().print(table)
+
+
+def _cells(timing: Any) -> list[str]:
+    return ["" if value is None else str(value) for value in vars(timing).values()]

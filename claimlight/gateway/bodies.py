@@ -1,0 +1,46 @@
+"""Read a request's JSON, within limits."""
+
+import json
+from typing import Any
+
+from flask import request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from claimlight.errors import InputError, TextTooLongError
+from claimlight.text.validation import MAX_CHARACTERS, validate
+
+# JSON may spell one character as two \uXXXX escapes.
+MAX_BODY_BYTES = 12 * MAX_CHARACTERS + 1024
+DEEPEST = 100
+
+_TOO_DEEP = f"the JSON is nested more than {DEEPEST} deep"
+
+
+def json_body() -> dict[str, Any]:
+    try:
+        body = json.loads(request.get_data())
+    except RequestEntityTooLarge as error:
+        limit = f"text may have {MAX_CHARACTERS:,} characters"
+        raise TextTooLongError(f"the request is too large; {limit}") from error
+    except RecursionError as error:
+        raise InputError(_TOO_DEEP) from error
+    except ValueError as error:
+        raise InputError("the body is not valid JSON") from error
+    if not isinstance(body, dict):
+        raise InputError('the body must be a JSON object, such as {"text": "..."}')
+    if _is_deeper(body, DEEPEST):
+        raise InputError(_TOO_DEEP)
+    return body
+
+
+def text_of(body: dict[str, Any]) -> str:
+    if body.get("text") is None:
+        raise InputError("text is missing")
+    return validate(body["text"])
+
+
+def _is_deeper(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return not depth or any(_is_deeper(one, depth - 1) for one in inside)

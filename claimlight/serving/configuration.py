@@ -1,0 +1,44 @@
+"""How a server is set up, from the environment. docs/deploying.md describes each setting."""
+
+import os
+from dataclasses import dataclass
+
+from claimlight.errors import InputError
+
+LOG_LEVELS = ("info", "warning", "error")
+
+
+@dataclass(frozen=True)
+class Configuration:
+    rate_limit: int = 120
+    redis_url: str | None = None
+    trusted_proxy: str | None = None
+    proxy_count: int = 1
+    log_level: str = "warning"
+    log_text: bool = False
+
+    @classmethod
+    def from_environment(cls) -> "Configuration":
+        redis_url, level = _setting("REDIS_URL"), (_setting("LOG_LEVEL") or cls.log_level).lower()
+        if redis_url and not redis_url.startswith(("redis://", "rediss://")):
+            raise InputError("CLAIMLIGHT_REDIS_URL must begin redis:// or rediss://")
+        if level not in LOG_LEVELS:
+            raise InputError(f"CLAIMLIGHT_LOG_LEVEL must be one of: {', '.join(LOG_LEVELS)}")
+        return cls(
+            rate_limit=_whole_number("RATE_LIMIT", cls.rate_limit),
+            redis_url=redis_url,
+            trusted_proxy=_setting("TRUSTED_PROXY"),
+            proxy_count=max(_whole_number("PROXY_COUNT", cls.proxy_count), 1),
+            log_level=level,
+            log_text=_setting("LOG_TEXT") == "1",
+        )
+
+
+def _setting(name: str) -> str | None:
+    return os.environ.get(f"CLAIMLIGHT_{name}", "").strip() or None
+
+
+def _whole_number(name: str, default: int) -> int:
+    if not (text := _setting(name) or str(default)).isdecimal():
+        raise InputError(f"CLAIMLIGHT_{name} must be a whole number, not {text}")
+    return int(text)

@@ -1,0 +1,93 @@
+"""Killed midway, out of disk, or with a damaged cache: nothing is lost, and the next run works."""
+
+import resource
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from claimlight.hub import Pretrained
+from claimlight.library.entry import FactCheck
+from claimlight.paths import cache_folder
+from claimlight.runtime.exports import open_export
+from claimlight.runtime.vocabulary import Vocabulary
+from claimlight.serving.rasa_setup import prepare_rasa
+
+
+def kill_when(has_begun, *arguments):
+    with psutil.Popen([sys.executable, *map(str, arguments)]) as process:
+        while not has_begun():
+            assert process.poll() is None, "it ended before it could be killed"
+            time.sleep(0.005)
+        children = process.children(recursive=True)
+        process.kill()
+    _, left = psutil.wait_procs(children, timeout=30)
+    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def on_a_full_disk(size, *arguments):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    command = [sys.executable, "-m", "claimlight", *map(str, arguments)]
+    return subprocess.run(command, preexec_fn=limit, capture_output=True, text=True)
+
+
+@pytest.fixture
+def big_import(empty_library, tmp_path):
+    empty_library.add([FactCheck("The ferry is free", "false")])
+    rows = (f"Claim number {number} {'is long ' * 30},false\n" for number in range(15_000))
+    (tmp_path / "many.csv").write_text("claim,rating\n" + "".join(rows))
+    return "library", "import", tmp_path / "many.csv"
+
+
+def test_a_killed_import_changes_nothing(big_import, empty_library, tmp_path):
+    before = empty_library.entries()
+    kill_when(
+        lambda: (tmp_path / "library.db").stat().st_size > 500_000, "-m", "claimlight", *big_import
+    )
+    assert empty_library.entries() == before
+    assert empty_library.add([FactCheck("The bus is free", "false")])["added"] == 1
+
+
+def test_an_import_on_a_full_disk_says_so_and_changes_nothing(big_import, empty_library):
+    before, failed = empty_library.entries(), on_a_full_disk(500_000, *big_import)
+    assert (failed.returncode, "Traceback" in failed.stderr) == (1, False)
+    assert "disk" in failed.stderr
+    assert empty_library.entries() == before
+
+
+def test_an_export_survives_a_kill_a_full_disk_and_damage(tiny_bert, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("CLAIMLIGHT_HOME", str(tmp_path))
+    exports, base = cache_folder("exports"), Pretrained(str(tiny_bert))
+
+    def opened():
+        return open_export("vocabulary", base, None, "tiny", Vocabulary).encode("big cure").tokens
+
+    export = f"open_export('vocabulary', Pretrained({base.name!r}), None, 'tiny', print)"
+    script = f"from claimlight.runtime.exports import *; {export}"
+    kill_when(lambda: any(exports.glob("*.partial")), "-c", script)
+    assert opened() == ["big", "cure"]
+
+    (saved,) = exports.glob("*/tokenizer.json")
+    saved.write_bytes(saved.read_bytes()[:100])
+    assert opened() == ["big", "cure"]
+    assert "damaged" in capsys.readouterr().err
+
+    failed = on_a_full_disk(1000, "check", "Garlic cures flu")
+    assert (failed.returncode, "Traceback" in failed.stderr) == (1, False)
+    assert "disk full" in failed.stderr
+
+
+def test_a_killed_first_set_up_is_finished_by_the_next(tmp_path, monkeypatch):
+    environment = prepare_rasa()[0].parents[1]
+    monkeypatch.setenv("CLAIMLIGHT_HOME", str(tmp_path))
+    folder = cache_folder("rasa")
+    (folder / environment.name).symlink_to(environment)
+    script = "from claimlight.serving.rasa_setup import prepare_rasa; prepare_rasa()"
+    log = folder / "train.log"
+    kill_when(lambda: log.exists() and log.stat().st_size, "-c", script)
+    assert not list(folder.glob("model-*"))
+    assert prepare_rasa()[1].stat().st_size > 10_000

@@ -1,0 +1,77 @@
+"""The exported models, beside torch."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from claimlight.training.bench.texts import statements
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from claimlight import Checker
+from claimlight.classifier.classifier import Classifier, _joined, _windows
+from claimlight.evidence import index
+from claimlight.evidence.embedder import shared_embedder
+from claimlight.hub import MINILM
+from claimlight.paths import shipped
+from claimlight.runtime import quantising
+from claimlight.runtime.blueprint import Blueprint
+from claimlight.runtime.exporting import export_model
+
+TEXTS = ["Garlic cures flu", "网传喝热水可以杀死病毒。" * 20, "The ministry reported 42 new cases."]
+
+
+@pytest.fixture(scope="module")
+def classifier():
+    return Classifier.load(shipped("models") / "classifier")
+
+
+def test_both_runtimes_give_nearly_the_same_score(checker, monkeypatch):
+    fast = [checker.check(text).fake_probability for text in TEXTS]
+    monkeypatch.setenv("CLAIMLIGHT_RUNTIME", "torch")
+    exact = Checker(library=False)
+    assert fast == pytest.approx([exact.check(t).fake_probability for t in TEXTS], abs=0.03)
+
+
+def test_a_score_does_not_depend_on_the_texts_beside_it(classifier):
+    texts = [*TEXTS, "Garlic cures flu too"]
+    together = [reading.fake_probability for reading in classifier.read_all(texts)]
+    assert together == pytest.approx([classifier.read(t).fake_probability for t in texts], abs=1e-4)
+
+
+def test_a_model_that_quantising_ruins_keeps_full_precision(tmp_path, monkeypatch):
+    monkeypatch.setattr(quantising, "LARGEST_WEIGHT", 3)
+    export_model(Blueprint("embedder", MINILM), tmp_path)
+    assert json.loads((tmp_path / "parity.json").read_text())["precision"] == "fp32"
+
+
+def test_a_warm_check_imports_no_torch(checker):
+    checker.check("Garlic cures flu")
+    script = (
+        "import sys; from claimlight.cli.main import main; main(['check', 'Garlic cures flu']);"
+        "sys.exit(bool({'torch', 'transformers'} & sys.modules.keys()))"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_shortlist_of_a_large_index_holds_the_nearest_text(monkeypatch):
+    embed, texts = shared_embedder(), [text.lower() for text in statements()]
+    searched, queries = index.Index(embed, texts[40:], "test"), embed(texts[:40])
+    no_words = np.zeros(len(searched.texts), dtype=np.float32)
+    exact = [searched.cosines(query, no_words).argmax() for query in queries]
+    monkeypatch.setattr(index, "EXACT_UP_TO", 0)
+    monkeypatch.setattr(index, "SHORTLIST", 30)
+    shortlisted = [searched.cosines(query, no_words) for query in queries]
+    assert [cosines.argmax() for cosines in shortlisted] == exact
+    assert (shortlisted[0] > -1).sum() <= 60
+
+
+@settings(max_examples=200)
+@given(st.integers(0, 500), st.integers(3, 120))
+def test_windows_score_every_piece_in_its_own_place(length, size):
+    windows = _windows(length, size)
+    assert all(end - start <= size for start, end in windows)
+    places = (np.arange(start, end).repeat(4).reshape(-1, 4) for start, end in windows)
+    assert _joined(windows, places)[:, 0].tolist() == list(range(length))

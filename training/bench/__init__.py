@@ -1,0 +1,1 @@
+"""`claimlight bench`: speed and memory, as ratios measured side by side."""
