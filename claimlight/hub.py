@@ -1,6 +1,7 @@
 """Fetch pretrained models from Hugging Face, once."""
 
 import json
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from huggingface_hub.errors import LocalEntryNotFoundError
 from claimlight.errors import ClaimlightError, InputError
 
 _NEEDED = ["config.json", "model.safetensors", "tokenizer*.json", "special_tokens_map.json"]
+_HUB_NAME = re.compile(r"(?!.*(?:--|\.\.|\.txt$))\w(?:[\w.-]*\w)?(?:/\w(?:[\w.-]*\w)?)?", re.ASCII)
 _ESSENTIAL = ["config.json", "model.safetensors", "tokenizer.json"]
 
 # In the config.json of each standard folder that claimlight writes.
@@ -34,8 +36,8 @@ def model_folder(model: Pretrained) -> Path:
     name, revision = model.name, model.revision
     if Path(name).is_dir():
         return _checked(Path(name))
-    if name.startswith((".", "/", "~")) or name.count("/") > 1:
-        raise InputError(f"there is no model folder at {name}")
+    if not _HUB_NAME.fullmatch(name):
+        raise InputError(f"there is no model at {name}")
     if cached := _cached(name, revision):
         return cached
     print(f"Downloading {name} (first use only)", file=sys.stderr)

@@ -11,7 +11,7 @@ Obstacle = Literal["too_short", "link_only", "other_language"]
 Rating = Literal["true", "false", "mixed", "unproven", "unrated"]
 Stance = Literal["agrees", "disagrees", "related"]
 Outcome = Literal["flipped", "held", "inconclusive"]
-Limit = Literal["budget", "share", "deadline"]
+Limit = Literal["budget", "share", "deadline", "no_candidates"]
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,7 @@ def test_the_vote_works_on_a_saved_and_reloaded_model(model_copy):
 
 def test_missing_weights_are_a_clear_error(model_copy):
     weights = load_file(model_copy / "weights.safetensors")
-    save_file(dict(list(weights.items())[1:]), model_copy / "partial")
+    save_file(dict(sorted(weights.items())[:-1]), model_copy / "partial")
     (model_copy / "partial").replace(model_copy / "weights.safetensors")
     with pytest.raises(ClaimlightError, match="missing or misshapen weights"):
         Checker(classifier=model_copy, library=False).check("Garlic prevents measles.")

@@ -4,16 +4,20 @@ import resource
 import subprocess
 import sys
 import time
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
 import pytest
 
+from claimlight import InputError
 from claimlight.hub import Pretrained
 from claimlight.library.entry import FactCheck
-from claimlight.paths import cache_folder
+from claimlight.library.importing import read_fact_checks
+from claimlight.paths import cache_folder, shipped
 from claimlight.runtime.exports import open_export
 from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.serving.rasa_setup import prepare_rasa
+from claimlight.tables import files
 
 
 def kill_when(has_begun, *arguments):
@@ -91,3 +95,28 @@ def test_a_killed_first_set_up_is_finished_by_the_next(tmp_path, monkeypatch):
     kill_when(lambda: log.exists() and log.stat().st_size, "-c", script)
     assert not list(folder.glob("model-*"))
     assert prepare_rasa()[1].stat().st_size > 10_000
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LARGEST_MEGABYTES", 1)
+    with ZipFile(tmp_path / "bomb.xlsx", "w", ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/worksheets/sheet1.xml", bytes(2**21))
+    with pytest.raises(InputError, match="more than 1 MB"):
+        read_fact_checks(tmp_path / "bomb.xlsx")
+
+
+def test_conversations_are_bounded_and_expire():
+    """Run in Rasa's own environment, where the store lives."""
+    script = """
+import asyncio, memory
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.trackers import DialogueStateTracker
+memory.MOST_CHARACTERS = 5000
+store = memory.SlotStore(domain=Domain.empty())
+for number in range(100):
+    asyncio.run(store.save(DialogueStateTracker(str(number), [])))
+assert "99" in store.store and len(store.store) < 20
+store.store.expire(store.store.timer() + memory.IDLE_SECONDS + 1)
+assert not store.store
+"""
+    subprocess.run([prepare_rasa()[0], "-B", "-c", script], cwd=shipped("bot"), check=True)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimlight import Edit
-from claimlight.chat.probe_reply import probe_reply
+from claimlight import Edit, Paraphrase
+from claimlight.chat.probe_reply import parts_of, probe_reply
 from claimlight.cli.main import main
 from claimlight.probe.constraints import KeepMeaning
 from claimlight.probe.edits import Slot, apply
@@ -90,7 +90,7 @@ def test_entailment_alone_refuses_an_opposite(text, old, new):
 @given(st.lists(st.sampled_from(FREE + LOCKED), min_size=1, max_size=8))
 def test_locked_words_never_change_whatever_the_generator_offers(parts):
     text = "we hear that " + " ".join(parts)
-    anything = ("not", "three", "不", *(new for word in FREE for new in synonyms()[word]))
+    anything = ("not", "three", "不", *(new for word in FREE for new in synonyms(True)[word]))
     slots = KeepMeaning().narrow(text, (Slot(*span, anything) for span in word_spans(text)))
     changed = apply(text, [slot.edit(text, slot.candidates[0]) for slot in slots])
     assert all(changed.count(part) == text.count(part) for part in LOCKED)
@@ -99,7 +99,7 @@ def test_locked_words_never_change_whatever_the_generator_offers(parts):
 
 
 def test_the_synonyms_hold_no_number_or_negation():
-    words = {word for head, others in synonyms().items() for word in (head, *others)}
+    words = {word for head, others in synonyms(True).items() for word in (head, *others)}
     assert [word for word in words if is_locked_word(word)] == []
 
 
@@ -116,6 +116,19 @@ def test_one_word_is_too_little_to_rephrase(checker, text):
     probe = checker.probe(text)
     assert (probe.outcome, probe.limit, probe.paraphrases) == ("inconclusive", "too_short", ())
     assert "whole message" in probe_reply(probe, "en")["text"]
+
+
+def test_with_nothing_to_swap_the_verdict_does_not_read_as_robust(checker):
+    probe = checker.probe("Zanzibar quinces, 42 zebras")
+    assert (probe.outcome, probe.limit) == ("inconclusive", "no_candidates")
+    assert probe_reply(probe, "en")["headline"] == "No rewording found"
+
+
+def test_a_long_text_is_shortened_between_whole_characters():
+    text = "👩‍⚕️" * 300 + " big"
+    edit = Edit(len(text) - 3, len(text), "big", "large")
+    kept, changed = parts_of(text, Paraphrase(apply(text, [edit]), "fake", 0.9, (edit,)))
+    assert (kept, changed) == ({"text": "…" + "👩‍⚕️" * 69 + " "}, {"old": "big", "new": "large"})
 
 
 def test_any_callable_can_be_the_victim(checker):

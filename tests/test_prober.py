@@ -1,7 +1,10 @@
 """A server's probes: bounded in number, and always answered."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from claimlight.actions.actions import ProbeVerdict
@@ -12,7 +15,9 @@ from claimlight.errors import BusyError
 from claimlight.gateway.rasa_client import ANSWER_SECONDS
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import SECONDS_TO_CONFIRM
+from claimlight.probe.victims import Wording
 from claimlight.serving import prober
+from claimlight.serving.gate import Gate
 
 
 class StuckChecker:
@@ -62,3 +67,27 @@ def test_a_failed_download_is_tried_again():
     with pytest.raises(ClaimlightError, match="no network"):
         probe("text")
     assert probe("text") == "text"
+
+
+def test_requests_of_one_conversation_hold_one_turn_between_them():
+    gate, working, released = Gate(2, 5, 30), Event(), Event()
+
+    def work():
+        with gate.turn("one conversation"):
+            working.set()
+            released.wait(30)
+
+    with ThreadPoolExecutor(4) as pool:
+        waiting = [pool.submit(work) for _ in range(4)]
+        working.wait(30)
+        with gate.turn():
+            assert not any(one.done() for one in waiting)
+        released.set()
+
+
+def test_a_reader_gets_a_reply_from_a_victim_that_sleeps(checker, monkeypatch):
+    score = Wording.__call__
+    monkeypatch.setattr(Wording, "__call__", lambda *given: time.sleep(0.6) or score(*given))
+    hurried = SimpleNamespace(probe=partial(checker.probe, seconds=0.5))
+    reply = ProbeVerdict(prober.Prober(hurried)).reply("Big doses harm children", "en")
+    assert (reply["probe"]["limit"], "ran out of time" in reply["text"]) == ("deadline", True)

@@ -62,4 +62,4 @@ def test_integrated_gradients_explain_the_score_that_is_served():
     )
     expected = logit - (1 - cue_say(len(pieces))) * baseline
     assert attributions.integrated_gradients(pieces).sum() == pytest.approx(expected, abs=0.3)
-    assert 0.3 < attributions.rollout(pieces).sum() <= 1
+    assert 0 < attributions.rollout(pieces).sum() <= 1

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import random
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ import pandas as pd
 import pytest
 import torch
 from claimlight.training import loop
-from claimlight.training.checkpoint import resume
+from claimlight.training.checkpoint import options_of, resume
 from claimlight.training.convert_weibo21 import convert
 from claimlight.training.corpus import Corpus
 from claimlight.training.evaluate_classifier import evaluate
@@ -77,7 +78,7 @@ def generator(tiny_bert, recipe, start, **options):
     lines = ("".join(rng.choice(words) for words in PHRASES) for _ in range(400))
     text.write_text("\n".join(lines), encoding="utf-8")
     sizes = {"vocabulary_size": 60, "layers": 1, "width": 32, "longest": 16, "batch_pieces": 256}
-    schedule = {"learning_rate": 0.05, "max_steps": 30, "checkpoint_every": 10}
+    schedule = {"learning_rate": 0.05, "max_steps": 80, "checkpoint_every": 10}
     return partial(
         train_generator, GeneratorRecipe(text=(str(text),), **sizes, **schedule, **options)
     )
@@ -134,13 +135,23 @@ def test_a_checkpoint_of_the_first_format_is_resumed(recipe, tmp_path):
     weights = {"bias": torch.ones(2)}
     saved = {"recipe": options, "step": 7, "weights": weights, "optimizer": optimizer.state_dict()}
     torch.save(saved, tmp_path / "checkpoint.pt")
-    assert resume(tmp_path, recipe, 1, network, optimizer) == 7
+    assert resume(tmp_path, options_of(recipe, 1, []), network, optimizer) == 7
     assert network.bias.tolist() == [1, 1]
 
 
 def test_a_run_is_not_resumed_with_other_options(recipe, trained):
     with pytest.raises(InputError, match="another seed"):
         train(replace(recipe, seed=1), CORPUS, trained[0])
+    with pytest.raises(InputError, match="another set of data"):
+        train(recipe, replace(CORPUS, train=CORPUS.train[1:]), trained[0])
+
+
+def test_chinese_with_spaces_and_english_can_be_trained_on(recipe, tmp_path):
+    mixed = Example("听说 5G tower 会传播　病毒", "fake", "zh", "written", "train")
+    losses = train(
+        replace(recipe, epochs=1), replace(CORPUS, train=[mixed, *CORPUS.train[::9]]), tmp_path
+    )
+    assert all(map(math.isfinite, losses))
 
 
 def test_a_test_post_is_removed_from_training_in_any_disguise():

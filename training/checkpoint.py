@@ -13,29 +13,30 @@ from safetensors.torch import save_file
 from claimlight.classifier.storage import trained_weights
 from claimlight.errors import InputError
 from claimlight.paths import replacing
+from claimlight.runtime.blueprint import digest
 
 from .recipe import Schedule
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 FIRST_FORMAT_FILE = "checkpoint.pt"
 
+Options = dict[str, Any]
+
 
 def save_checkpoint(
-    folder: Path, recipe: Schedule, processes: int, step: int, network: Any, optimizer: Any
+    folder: Path, options: Options, step: int, network: Any, optimizer: Any
 ) -> None:
     tensors = {f"weights/{name}": one.detach() for name, one in trained_weights(network).items()}
     saved = optimizer.state_dict()
     for number, moments in saved["state"].items():
         tensors |= {f"{number}/{name}": torch.as_tensor(one) for name, one in moments.items()}
-    run = json.dumps(
-        {"recipe": _options(recipe, processes), "step": step, "groups": saved["param_groups"]}
-    )
+    run = json.dumps({"recipe": options, "step": step, "groups": saved["param_groups"]})
     with replacing(folder / CHECKPOINT_FILE) as partial:
         save_file(tensors, partial, metadata={"run": run})
     (folder / FIRST_FORMAT_FILE).unlink(missing_ok=True)
 
 
-def resume(folder: Path, recipe: Schedule, processes: int, network: Any, optimizer: Any) -> int:
+def resume(folder: Path, options: Options, network: Any, optimizer: Any) -> int:
     """Restore the folder's checkpoint, if it has one, and return the number of steps done."""
     if (folder / CHECKPOINT_FILE).exists():
         saved = _read(folder / CHECKPOINT_FILE)
@@ -43,7 +44,6 @@ def resume(folder: Path, recipe: Schedule, processes: int, network: Any, optimiz
         saved = torch.load(folder / FIRST_FORMAT_FILE, map_location="cpu", weights_only=True)
     else:
         return 0
-    options = _options(recipe, processes)
     if changed := [name for name, value in saved["recipe"].items() if options.get(name) != value]:
         raise InputError(
             f"{folder} holds a run with another {', '.join(changed)}; "
@@ -66,6 +66,7 @@ def _read(path: Path) -> dict[str, Any]:
     return run | {"weights": weights, "optimizer": {"state": state, "param_groups": run["groups"]}}
 
 
-def _options(recipe: Schedule, processes: int) -> dict[str, Any]:
-    """As they are after saving. The number of processes decides which batches a step takes."""
-    return json.loads(json.dumps(asdict(recipe) | {"number of processes": processes}, default=str))
+def options_of(recipe: Schedule, processes: int, data: object) -> Options:
+    """All that decides which batch a step takes, as it is after saving."""
+    options = asdict(recipe) | {"number of processes": processes, "set of data": digest(data)}
+    return json.loads(json.dumps(options))

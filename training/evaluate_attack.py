@@ -69,6 +69,8 @@ class Experiment:
     def _cell(self, name: str, generator: str, top_k: int) -> Cell:
         limits = replace(LIMITS, top_k=top_k)
         path = self._folder / f"{name}-k{top_k}-{digest(generator, self._recipe.seed)[:6]}.jsonl"
+        if Path(generator).exists() and path.exists():
+            _forget_if_older(path, than=Path(generator))
         with computing_in(self._recipe.mixed_precision):
             records = journalled(path, self._examples, lambda e: self._attack(e, generator, limits))
             attacked = [record for record in records if record["was_right"]]
@@ -112,6 +114,13 @@ class Experiment:
     @cached_property
     def _fluency(self) -> Fluency:
         return Fluency(Pretrained(self._recipe.base, PINNED_REVISIONS.get(self._recipe.base)))
+
+
+def _forget_if_older(results: Path, than: Path) -> None:
+    """A generator may have been trained again into the same folder."""
+    if results.stat().st_mtime < than.stat().st_mtime:
+        for stale in results.parent.glob(f"{results.stem}.*"):
+            stale.unlink()
 
 
 def _mean(values: Sequence[float]) -> float:

@@ -22,6 +22,8 @@ from .journal import Record, journalled
 from .measures import Measure, share
 
 AVERAGES = {"en": "weighted", "zh": "macro"}
+# A few synonyms hardly ever move a surer score across the middle, and attacks are slow.
+SUREST_ATTACKED = 0.9
 
 
 def evaluate(
@@ -31,6 +33,8 @@ def evaluate(
 
     def attack(text: str) -> Record:
         search = Search(text, Wording(classifier), Limits(seconds=math.inf))
+        if search.probability > SUREST_ATTACKED:
+            return {"outcome": "not attacked"}
         return search.run(load_generator(), KeepMeaning(), most_shown=0).to_dict()
 
     for language, texts in messages(examples, limit).items():

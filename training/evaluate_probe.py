@@ -13,6 +13,7 @@ import regex
 
 from claimlight.checker import Checker
 from claimlight.paths import shipped
+from claimlight.probe.limits import Limits
 from claimlight.runtime.blueprint import digest
 from claimlight.text.cleaning import clean
 
@@ -42,9 +43,10 @@ def messages(examples: Sequence[Example], limit: int) -> dict[str, list[str]]:
 
 
 def run_name(classifier: Path | None, texts: Sequence[str]) -> str:
-    """Results are resumed only for the same weights and the same draw of messages."""
+    """Results are resumed only for the same weights, synonyms, limits and messages."""
     weights = (classifier or shipped("models") / "classifier") / "weights.safetensors"
-    return digest(weights.read_bytes(), texts[:1])[:8]
+    files = [weights, *sorted((shipped("data") / "synonyms").glob("*.txt"))]
+    return digest([file.read_bytes() for file in files], Limits(), texts)[:8]
 
 
 def evaluate(

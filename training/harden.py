@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
 from accelerate.utils import send_to_device, set_seed
 from torch import Tensor
 
@@ -27,20 +26,26 @@ from claimlight.probe.limits import Limits
 from claimlight.probe.search import Search
 from claimlight.probe.victims import Wording
 from claimlight.results import Edit
-from claimlight.runtime.blueprint import digest
 from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
 from claimlight.text.cleaning import clean
 from claimlight.text.words import word_spans
 
 from .batches import Message, Part, collate, epoch_batches
 from .corpus import Corpus
+from .evaluate_probe import run_name
 from .examples import Example
 from .fit_cues import SOURCES, fit_cues
 from .journal import Record, journalled
-from .loop import optimise
+from .loop import new_accelerator, optimise
 from .loss import classifier_loss
 from .recipe import HardeningRecipe
-from .train_classifier import LONGEST_MESSAGE, calibrate_and_save, classifier_folder, starting_point
+from .train_classifier import (
+    LONGEST_MESSAGE,
+    calibrate_and_save,
+    classifier_folder,
+    kept_cues,
+    starting_point,
+)
 
 SWAP_RATE = 0.7
 # On the squared difference between a text's logit and its paraphrase's.
@@ -53,7 +58,7 @@ Pair = tuple[Example, str]
 
 
 def harden(recipe: HardeningRecipe, corpus: Corpus, out: Path) -> list[float]:
-    accelerator = Accelerator(mixed_precision=recipe.mixed_precision)
+    accelerator = new_accelerator(recipe)
     rng = random.Random(recipe.seed)
     claims = [example for example in corpus.train if example.source in SOURCES]
     rng.shuffle(claims)
@@ -82,10 +87,11 @@ def harden(recipe: HardeningRecipe, corpus: Corpus, out: Path) -> list[float]:
         return loss / parts_per_batch
 
     batches = (recipe.max_steps or len(paired)) * accelerator.num_processes
-    losses = optimise(accelerator, network, optimizer, loss_on, batches, recipe, out)
+    losses = optimise(accelerator, network, optimizer, loss_on, batches, recipe, pairs, out)
     if accelerator.is_main_process:
         texts = [(example.text, paraphrase) for example, paraphrase in pairs]
         cues = fit_cues(vocabulary, corpus.train, recipe.seed, texts)
+        cues += kept_cues(recipe.start_from, corpus.train)
         calibrate_and_save(network, cues, settings, corpus.dev, out)
     return losses
 
@@ -97,7 +103,8 @@ def _probe(examples: Sequence[Example], recipe: HardeningRecipe, out: Path) -> l
         search = Search(example.text, victim, Limits(seconds=math.inf))
         return search.run(load_generator(), KeepMeaning(), most_shown=1).to_dict()
 
-    path = out / f"probes-{digest(recipe.start_from, examples[0].text)[:8]}.jsonl"
+    name = run_name(classifier_folder(recipe.start_from), [one.text for one in examples])
+    path = out / f"probes-{name}.jsonl"
     return journalled(path, examples, strongest)
 
 

@@ -4,19 +4,26 @@ On several GPUs, start a script with `accelerate launch -m claimlight train …`
 """
 
 from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, InitProcessGroupKwargs
 from torch import Tensor
 from tqdm import tqdm
 
-from .checkpoint import resume, save_checkpoint
+from .checkpoint import options_of, resume, save_checkpoint
 from .recipe import Schedule
 
 WARM_UP = 0.05
 LARGEST_GRADIENT = 2.0
+
+
+def new_accelerator(recipe: Schedule) -> Accelerator:
+    """The other processes wait while the first prepares the data, which can take hours."""
+    patience = InitProcessGroupKwargs(timeout=timedelta(days=1))
+    return Accelerator(mixed_precision=recipe.mixed_precision, kwargs_handlers=[patience])
 
 
 def optimise(
@@ -26,16 +33,19 @@ def optimise(
     loss_on: Callable[[Any, int], Tensor],
     batches: int,
     recipe: Schedule,
+    data: object,
     out: Path,
 ) -> list[float]:
     """Train, or go on from the checkpoint in `out`, and return the loss of each step taken.
 
     `loss_on(model, number)` is the loss on that batch. It must depend on nothing else, so that
-    processes can share the batches and a resumed run matches an unbroken one.
+    processes can share the batches and a resumed run matches an unbroken one. A checkpoint is
+    resumed only with the same `data`.
     """
     out.mkdir(parents=True, exist_ok=True)
     processes, is_main = accelerator.num_processes, accelerator.is_main_process
-    done = resume(out, recipe, processes, network, optimizer)
+    options = options_of(recipe, processes, data)
+    done = resume(out, options, network, optimizer)
     model, optimizer = accelerator.prepare(network, optimizer)
     steps = min(max(batches // processes, 1), recipe.max_steps or batches)
 
@@ -55,7 +65,7 @@ def optimise(
         losses.append(loss.item())
         progress.set_postfix(loss=f"{sum(losses[-50:]) / len(losses[-50:]):.3f}", refresh=False)
         if is_main and ((step + 1) % recipe.checkpoint_every == 0 or step + 1 == steps):
-            save_checkpoint(out, recipe, processes, step + 1, network, optimizer)
+            save_checkpoint(out, options, step + 1, network, optimizer)
 
     accelerator.wait_for_everyone()
     # What follows training runs at full precision, as the model is served.

@@ -9,7 +9,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from claimlight.checker import Checker
 
 from .corpus import Corpus
-from .recipe import Recipe
+from .recipe import Schedule
 
 LABELS = ("fake", "real")
 VERDICTS = ("fake", "real", "unsure", "no_claim")
@@ -45,7 +45,7 @@ Where `start_from` is `shipped`, the terms of the shipped classifier's data appl
 """
 
 
-def write_card(folder: Path, data: Path, recipe: Recipe, corpus: Corpus) -> None:
+def write_card(folder: Path, data: Path, recipe: Schedule, corpus: Corpus) -> None:
     checker = Checker(classifier=folder, library=False)
     tested = [example for example in corpus.test if example.label in LABELS]
     checks = [checker.check(example.text) for example in tested]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from claimlight.errors import InputError
 from claimlight.evidence.overlap import is_chinese
@@ -13,9 +14,11 @@ from claimlight.library.ratings import normalise_rating
 from claimlight.tables.cells import plain_name
 from claimlight.tables.files import read_rows
 from claimlight.tables.reading import Columns, Row
+from claimlight.text.cleaning import clean
+from claimlight.text.validation import validate
 
 from .corpus import Corpus
-from .examples import Example, Label
+from .examples import Example, Label, Split
 from .sources import written
 
 COLUMNS = Columns(
@@ -35,11 +38,12 @@ SHOWN = 5
 _LABELS: dict[str, Label] = {"false": "fake", "true": "real"}
 
 
-def own_corpus(path: Path, seed: int) -> Corpus:
+def own_corpus(path: Path, seed: int, language: str | None = None) -> Corpus:
     """Split within each class, after copies of a message have been made one."""
     groups = defaultdict(list)
     for example in _distinct(_examples(path)):
-        groups[example.label].append(example)
+        if language in (None, example.language):
+            groups[example.label].append(example)
     counts = {label: len(groups[label]) for label in _LABELS.values()}
     found = ", ".join(f"{count} {label}" for label, count in counts.items())
     if sorted(counts.values())[0] == 0 < sum(counts.values()):
@@ -59,7 +63,8 @@ def own_corpus(path: Path, seed: int) -> Corpus:
         ]
     # Without some chat, the classifier would forget that a greeting is no claim.
     chat = [one for one in written() if (one.label, one.split) == ("no_claim", "train")]
-    return Corpus.from_examples(examples + rng.sample(chat, min(len(chat), len(examples) // 4)))
+    examples += rng.sample(chat, min(len(chat), len(examples) // 4))
+    return Corpus(*([one for one in examples if one.split == split] for split in get_args(Split)))
 
 
 def _examples(path: Path) -> list[Example]:
@@ -67,8 +72,11 @@ def _examples(path: Path) -> list[Example]:
     if missing := [name for name in COLUMNS.required if not any(name in r.values for r in rows)]:
         cause = f"no {missing[0]} column" if rows else "too few rows: none"
         raise InputError(f"{path} has {cause}")
-    filled = [row for row in rows if _is_filled(row)]
-    _note("with no text or no label", [row.place for row in rows if not _is_filled(row)])
+    filled = [row for row in rows if _is_usable(row)]
+    _note(
+        "with no label, or with text that is empty, too long or invalid",
+        [row.place for row in rows if not _is_usable(row)],
+    )
     if unknown := {_cell(row, "label"): row.place for row in filled[::-1] if not _label(row)}:
         some = ", ".join(
             f"{label[:30]!r} ({place})" for label, place in [*unknown.items()][-SHOWN:]
@@ -84,13 +92,18 @@ def _examples(path: Path) -> list[Example]:
 def _distinct(examples: Sequence[Example]) -> list[Example]:
     copies = defaultdict(list)
     for example in examples:
-        copies[example.key].append(example)
+        copies[_letters(example.text)].append(example)
     _note("with no words", [repr(one.text[:30]) for one in copies.pop("", [])])
     agree = {key: len({one.label for one in same}) == 1 for key, same in copies.items()}
     _note(
         "labelled both ways", [repr(copies[key][0].text[:30]) for key in copies if not agree[key]]
     )
     return [copies[key][0] for key in sorted(copies) if agree[key]]
+
+
+def _letters(text: str) -> str:
+    """Equal for copies that differ in links, case or punctuation."""
+    return "".join(filter(str.isalnum, clean(text).text))
 
 
 def _label(row: Row) -> Label | None:
@@ -104,8 +117,11 @@ def _cell(row: Row, field: str) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _is_filled(row: Row) -> bool:
-    return bool(_cell(row, "text") and _cell(row, "label"))
+def _is_usable(row: Row) -> bool:
+    try:
+        return bool(validate(_cell(row, "text")) and _cell(row, "label"))
+    except InputError:
+        return False
 
 
 def _note(kind: str, places: Sequence[str]) -> None:

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator
 from accelerate.utils import send_to_device, set_seed
 from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
 from claimlight.classifier import storage
-from claimlight.classifier.classifier import Classifier
+from claimlight.classifier.classifier import Classifier, load_cues
+from claimlight.classifier.cues import SLOTS
 from claimlight.classifier.network import Network
 from claimlight.classifier.settings import Settings
 from claimlight.paths import shipped
@@ -28,7 +28,7 @@ from .calibration import calibrate
 from .corpus import Corpus
 from .examples import Example
 from .fit_cues import fit_cues
-from .loop import optimise
+from .loop import new_accelerator, optimise
 from .loss import classifier_loss
 from .recipe import PINNED_REVISIONS, SHIPPED, Recipe
 
@@ -37,7 +37,7 @@ LONGEST_MESSAGE = 192
 
 
 def train(recipe: Recipe, corpus: Corpus, out: Path) -> list[float]:
-    accelerator = Accelerator(mixed_precision=recipe.mixed_precision)
+    accelerator = new_accelerator(recipe)
     set_seed(recipe.seed)
     if recipe.start_from:
         settings, network = starting_point(recipe.start_from)
@@ -67,9 +67,10 @@ def train(recipe: Recipe, corpus: Corpus, out: Path) -> list[float]:
         inputs, targets = send_to_device(collate(batches[number], vocabulary), accelerator.device)
         return classifier_loss(model(**inputs), **targets) / parts_per_batch
 
-    losses = optimise(accelerator, network, optimizer, loss_on, len(batches), recipe, out)
+    losses = optimise(accelerator, network, optimizer, loss_on, len(batches), recipe, examples, out)
     if accelerator.is_main_process:
-        calibrate_and_save(network, fit_cues(vocabulary, examples, recipe.seed), settings, dev, out)
+        cues = fit_cues(vocabulary, examples, recipe.seed) + kept_cues(recipe.start_from, examples)
+        calibrate_and_save(network, cues, settings, dev, out)
     return losses
 
 
@@ -80,6 +81,13 @@ def classifier_folder(name: str) -> Path:
 def starting_point(name: str) -> tuple[Settings, Network]:
     folder = classifier_folder(name)
     return Settings.load(folder), storage.load_trainable(folder)
+
+
+def kept_cues(start_from: str | None, examples: Sequence[Example]) -> NDArray[np.float32]:
+    """A user's file adds to the starting model's cues. The public sets would count twice."""
+    if start_from and any(example.source == "own" for example in examples):
+        return load_cues(classifier_folder(start_from))
+    return np.zeros(SLOTS, dtype=np.float32)
 
 
 def calibrate_and_save(

@@ -1,13 +1,13 @@
 """Pre-train the paper's generator: `claimlight train generator --text FILE --out FOLDER`."""
 
 import json
+import math
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator
 from accelerate.utils import set_seed
 from pytorch_optimizer import Lamb
 from torch import Tensor, nn
@@ -27,7 +27,7 @@ from claimlight.pretrained import load_model, load_tokenizer
 from claimlight.runtime.blueprint import digest
 
 from .folders import save_standard_folder
-from .loop import optimise
+from .loop import new_accelerator, optimise
 from .piece_vocabulary import learn_vocabulary, piece_lengths
 from .raw_text import lines_of
 from .recipe import PINNED_REVISIONS, GeneratorRecipe
@@ -54,7 +54,7 @@ class MaskedLoss(nn.Module):
 
 
 def train_generator(recipe: GeneratorRecipe, out: Path) -> list[float]:
-    accelerator = Accelerator(mixed_precision=recipe.mixed_precision)
+    accelerator = new_accelerator(recipe)
     with accelerator.main_process_first():
         tokenizer, pieces = _prepare(recipe, out)
     set_seed(recipe.seed)
@@ -81,7 +81,9 @@ def train_generator(recipe: GeneratorRecipe, out: Path) -> list[float]:
 
     before = held_out_loss()
     batches = (recipe.max_steps or 1) * accelerator.num_processes
-    losses = optimise(accelerator, network, optimizer, loss_on, batches, recipe, out)
+    losses = optimise(
+        accelerator, network, optimizer, loss_on, batches, recipe, pieces.filename.parent.name, out
+    )
     if accelerator.is_main_process:
         save_standard_folder(network.model, tokenizer, recipe.longest, out)
         report = {
@@ -97,7 +99,9 @@ def train_generator(recipe: GeneratorRecipe, out: Path) -> list[float]:
 def _prepare(recipe: GeneratorRecipe, out: Path) -> tuple[Any, Any]:
     """The tokenizer, and the text as piece ids in a mapped file. Both are kept for resuming."""
     next(lines_of(recipe.text), None)
-    files = [(name, Path(name).stat().st_size) for name in recipe.text]
+    files = [
+        (name, Path(name).stat().st_size, Path(name).stat().st_mtime_ns) for name in recipe.text
+    ]
     folder = out / f"text-{digest(files, recipe.vocabulary_size, recipe.seed)}"
     if not (folder / "pieces.bin").exists():
         lines = tqdm(lines_of(recipe.text), "Learning the vocabulary", unit=" lines")
@@ -119,7 +123,7 @@ def _new_model(recipe: GeneratorRecipe, tokenizer: Any) -> Any:
         num_hidden_layers=recipe.layers,
         hidden_size=recipe.width,
         intermediate_size=4 * recipe.width,
-        num_attention_heads=max(recipe.width // 64, 1),
+        num_attention_heads=math.gcd(max(recipe.width // 64, 1), recipe.width),
     )
     return BertForMaskedLM(config)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
 from accelerate.utils import set_seed
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification
@@ -16,14 +15,14 @@ from claimlight.hub import Pretrained
 from claimlight.pretrained import load_model, load_tokenizer
 
 from .folders import save_standard_folder
-from .loop import optimise
+from .loop import new_accelerator, optimise
 from .recipe import PINNED_REVISIONS, PlainRecipe
 
 Labelled = tuple[str, str]
 
 
 def train_plain(recipe: PlainRecipe, examples: Sequence[Labelled], out: Path) -> list[float]:
-    accelerator = Accelerator(mixed_precision=recipe.mixed_precision)
+    accelerator = new_accelerator(recipe)
     set_seed(recipe.seed)
     base = Pretrained(recipe.base, PINNED_REVISIONS.get(recipe.base))
     labels = sorted({label for _, label in examples})
@@ -50,7 +49,7 @@ def train_plain(recipe: PlainRecipe, examples: Sequence[Labelled], out: Path) ->
         batch = tokenizer.pad(batches[number], return_tensors="pt").to(accelerator.device)
         return model(**batch).loss
 
-    losses = optimise(accelerator, network, optimizer, loss_on, len(batches), recipe, out)
+    losses = optimise(accelerator, network, optimizer, loss_on, len(batches), recipe, examples, out)
     if accelerator.is_main_process:
         save_standard_folder(network, tokenizer, recipe.longest, out)
     accelerator.wait_for_everyone()
@@ -59,6 +58,7 @@ def train_plain(recipe: PlainRecipe, examples: Sequence[Labelled], out: Path) ->
 
 def _is_frozen(name: str, frozen_layers: int) -> bool:
     layer = re.search(r"\.(\d+)\.", name)
+    # Updating the whole vocabulary at every step would take longer than a small model's step.
     return "embeddings" in name or bool(layer and int(layer[1]) < frozen_layers)
 
 

@@ -45,8 +45,8 @@ def parts_of(text: str, paraphrase: Paraphrase) -> list[Part]:
 
 
 def _case(probe: Probe) -> str:
-    if probe.outcome == "held" and not probe.paraphrases:
-        return "none_found"
+    if probe.limit == "no_candidates":
+        return probe.limit
     if any(paraphrase.verdict != probe.verdict for paraphrase in probe.paraphrases):
         return "verdict_changed"
     return "score_only" if probe.outcome == "flipped" else probe.outcome

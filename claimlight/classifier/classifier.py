@@ -28,12 +28,7 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
-        settings = Settings.load(folder)
-        try:
-            with safe_open(folder / WEIGHTS_FILE, "numpy") as weights:
-                cues = weights.get_tensor("cues").astype(np.float32)
-        except (OSError, SafetensorError) as error:
-            raise ClaimlightError(f"cannot read {folder / WEIGHTS_FILE}: {error}") from error
+        settings, cues = Settings.load(folder), load_cues(folder)
         return cls(load(Blueprint("classifier", settings.pretrained, folder)), settings, cues)
 
     def read(self, text: str) -> Reading:
@@ -63,6 +58,14 @@ class Classifier:
         return Reading(
             starts, ends, pieces.is_content, attention, evidence, claim, votes, slots, self.cues
         )
+
+
+def load_cues(folder: Path) -> NDArray[np.float32]:
+    try:
+        with safe_open(folder / WEIGHTS_FILE, "numpy") as weights:
+            return weights.get_tensor("cues").astype(np.float32)
+    except (OSError, SafetensorError) as error:
+        raise ClaimlightError(f"cannot read {folder / WEIGHTS_FILE}: {error}") from error
 
 
 def _windows(length: int, size: int) -> list[Window]:

@@ -1,6 +1,7 @@
 """`claimlight eval`"""
 
 import json
+import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -49,7 +50,7 @@ def register(commands: Any) -> None:
     add("--out", type=Path, default=Path("runs/probe"), help=f"for every Probe; {DEFAULT}")
 
     add = subject("flips", evaluate_flips, "how often a fresh attack flips the classifier")
-    add("--limit", type=positive(int), default=500, help=f"messages in each language; {DEFAULT}")
+    add("--limit", type=positive(int), default=1000, help=f"messages in each language; {DEFAULT}")
     add("--out", type=Path, default=Path("runs/flips"), help=DEFAULT)
 
     add = subject("highlights", evaluate_highlights, "our highlights beside three other methods")
@@ -114,13 +115,17 @@ def evaluate_plain(arguments: Namespace) -> None:
 def evaluate_attack(arguments: Namespace) -> None:
     with research_extra():
         from claimlight.training.attack_report import plot_success, table_of
-    from claimlight.probe.generators import XLM_ROBERTA
+    from claimlight.probe.generators import XLM_ROBERTA, load_generator
     from claimlight.training.attack_sets import load_attack_set
     from claimlight.training.evaluate_attack import Experiment
 
     Limits(top_k=max(arguments.top_k, default=1))
+    if not arguments.vectors:
+        print("Word-Replace is left out, as it needs --vectors", file=sys.stderr)
     named = {"char": BERT_CHINESE, "word": arguments.vectors, "trained": arguments.generator}
     generators = {name: one for name, one in named.items() if one} | {"piece": XLM_ROBERTA.name}
+    for generator in generators.values():
+        load_generator(generator)
     recipe = replace(VICTIM_PRESETS[arguments.preset], mixed_precision=arguments.mixed_precision)
     out, cells = arguments.out / arguments.preset, []
     for name in arguments.sets:

@@ -6,6 +6,8 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import NoReturn
 
+from safetensors import SafetensorError
+
 from claimlight.cli import bench, check, evaluate, library, probe, serve, train
 from claimlight.errors import ClaimlightError, InputError
 
@@ -27,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # A reader such as `head` has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (ClaimlightError, OSError) as error:
+    except (ClaimlightError, OSError, SafetensorError) as error:
         print("claimlight:", *str(error).splitlines(), file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:

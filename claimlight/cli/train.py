@@ -76,6 +76,7 @@ def train_classifier(arguments: Namespace) -> None:
         from claimlight.training.harden import harden
 
         harden(recipe, corpus, arguments.out)
+        _write_card(arguments, recipe, corpus)
     else:
         _train_pooling(arguments)
     _announce("classifier", arguments.out)
@@ -83,6 +84,8 @@ def train_classifier(arguments: Namespace) -> None:
 
 def train_generator(arguments: Namespace) -> None:
     recipe = _recipe(GENERATOR_PRESETS[arguments.preset], arguments)
+    if arguments.width and recipe.start_from:
+        raise InputError(f"--width does not apply: the generator starts from {recipe.start_from}")
     with research_extra():
         from claimlight.training.train_generator import train_generator
 
@@ -99,10 +102,15 @@ def _train_pooling(arguments: Namespace) -> None:
     recipe = _recipe(OWN_DATA if arguments.data else Recipe(), arguments)
     recipe = replace(recipe, start_from=None) if is_new else recipe
     corpus = _corpus(arguments.data, recipe)
-    from claimlight.training.model_card import write_card
     from claimlight.training.train_classifier import train
 
     train(recipe, corpus, arguments.out)
+    _write_card(arguments, recipe, corpus)
+
+
+def _write_card(arguments: Namespace, recipe: Schedule, corpus: Any) -> None:
+    from claimlight.training.model_card import write_card
+
     if arguments.data and _is_main_process():
         write_card(arguments.out, arguments.data, recipe, corpus)
 
@@ -118,7 +126,9 @@ def _corpus(data: Path | None, recipe: Schedule) -> Any:
     from claimlight.training.corpus import Corpus
     from claimlight.training.own_data import own_corpus
 
-    return own_corpus(data, recipe.seed) if data else Corpus.load()
+    return (
+        own_corpus(data, recipe.seed, getattr(recipe, "language", None)) if data else Corpus.load()
+    )
 
 
 def _recipe(defaults: AnyRecipe, arguments: Namespace) -> AnyRecipe:

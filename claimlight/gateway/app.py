@@ -89,7 +89,7 @@ def create_app(
         if button is not None and (known is None or body.get("text") is not None):
             raise InputError("send a button with its conversation, and without text")
         message = typed(text_of(body)) if button is None else pressed(button)
-        with gate.turn():
+        with gate.turn(conversation):
             return {"conversation": conversation, "replies": rasa.send(conversation, message)}
 
     @app.after_request

@@ -1,5 +1,6 @@
 """Put the four parts of an attack together: victim, generator, constraints and search."""
 
+import warnings
 from os import PathLike, fspath
 
 from claimlight.probe.constraints import Constraints, KeepMeaning, Unconstrained
@@ -23,6 +24,8 @@ def attack(
         from claimlight.probe.hugging_face import HuggingFaceVictim
 
         victim = HuggingFaceVictim(fspath(victim))
+        if not victim.reads_all_of(text):
+            warnings.warn("the model reads only the beginning of this text", stacklevel=3)
     # Only the constraints need to know the language.
     if obstacle := find_obstacle(text, detect_language(text) if constrained else "en"):
         unsearched = Search(text, victim, limits)

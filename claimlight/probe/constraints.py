@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import filterfalse
 from typing import Protocol
 
 import regex
@@ -10,7 +9,7 @@ import regex
 from claimlight.evidence.entailment import LONGEST_CHARACTERS, shared_entailment
 from claimlight.evidence.overlap import is_chinese
 from claimlight.probe.edits import Slot, apply
-from claimlight.probe.locks import Locks, is_locked_word
+from claimlight.probe.locks import Locks
 from claimlight.probe.substitutes import fitting_words, synonyms_of
 from claimlight.results import Edit
 from claimlight.text.terms import plain
@@ -25,7 +24,7 @@ _TOKEN = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 
 
 class Constraints(Protocol):
-    def narrow(self, text: str, slots: Iterable[Slot]) -> Iterator[Slot]:
+    def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
         """The slots and candidates that are worth a query."""
 
     def allows(self, text: str, edits: Sequence[Edit]) -> bool:
@@ -38,8 +37,8 @@ class Constraints(Protocol):
 class Unconstrained:
     """The attack as published."""
 
-    def narrow(self, text: str, slots: Iterable[Slot]) -> Iterator[Slot]:
-        return (slot for slot in slots if slot.candidates)
+    def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
+        return [slot for slot in slots if slot.candidates]
 
     def allows(self, text: str, edits: Sequence[Edit]) -> bool:
         return True
@@ -54,16 +53,17 @@ class KeepMeaning:
     def __init__(self) -> None:
         self._infer = cache(shared_entailment())
 
-    def narrow(self, text: str, slots: Iterable[Slot]) -> Iterator[Slot]:
-        """Where the generator offers no synonym at all, as is common in a short message whose
-        words it cuts into several pieces, the list's own are tried."""
-        locks, found = Locks(text), False
-        for slot in _usable(text, locks, _as_whole_words(text, locks, slots)):
-            found = True
-            yield slot
-        if not found:
-            listed = (Slot(*word, tuple(synonyms_of(text[slice(*word)]))) for word in locks.words)
-            yield from _usable(text, locks, listed)
+    def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
+        """The generator's safe synonyms. It has none for many a short message, whose words it
+        cuts into several pieces; then the list's own are tried, and last the looser ones."""
+        locks = Locks(text)
+        proposed = list(_as_whole_words(text, locks, slots))
+        for loose in (False, True):
+            listed = (Slot(*w, tuple(synonyms_of(text[slice(*w)], loose))) for w in locks.words)
+            for words in (proposed, listed):
+                if usable := list(_usable(text, locks, words, loose)):
+                    return usable
+        return []
 
     def allows(self, text: str, edits: Sequence[Edit]) -> bool:
         """The model overlooks one word among many, so it is shown only the words around it."""
@@ -83,17 +83,17 @@ class KeepMeaning:
 
 def _as_whole_words(text: str, locks: Locks, slots: Iterable[Slot]) -> Iterator[Slot]:
     for slot in slots:
-        if (word := locks.word_around(slot.start, slot.end)) and synonyms_of(text[slice(*word)]):
+        word = locks.word_around(slot.start, slot.end)
+        if word and synonyms_of(text[slice(*word)], loose=True):
             spelled = (apply(text, [slot.edit(text, new)], *word) for new in slot.candidates)
             yield Slot(*word, tuple(spelled))
 
 
-def _usable(text: str, locks: Locks, words: Iterable[Slot]) -> Iterator[Slot]:
+def _usable(text: str, locks: Locks, words: Iterable[Slot], loose: bool) -> Iterator[Slot]:
     for word in words:
-        span = word.start, word.end
-        fitting = fitting_words(text, span, filterfalse(is_locked_word, word.candidates))
-        if fitting and not locks.holds(*span):
-            yield Slot(*span, fitting)
+        fitting = word.candidates and fitting_words(text, word, loose)
+        if fitting and not locks.holds(word.start, word.end):
+            yield Slot(word.start, word.end, fitting)
 
 
 def _clause_around(text: str, edit: Edit) -> Span:

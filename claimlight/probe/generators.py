@@ -21,7 +21,7 @@ XLM_ROBERTA = Pretrained("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081b
 # The model's output takes a megabyte for each piece.
 WINDOW = 96
 
-_MARKERS = regex.compile(r"^##|[▁Ġ]")
+_MARKERS = regex.compile(r"^##|▁")
 _GRAPHEME = regex.compile(r"\X")
 _loading = Lock()
 

@@ -19,15 +19,19 @@ class HuggingFaceVictim:
                     name, output_loading_info=True, trust_remote_code=False, dtype=torch.float32
                 )
             self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        except (OSError, ValueError) as error:
+        # Each library under transformers has its own errors for a bad name or file.
+        except Exception as error:
             cause = str(error).partition("\n")[0]
             raise InputError(f"cannot load {name} as a sequence classifier: {cause}") from error
         if report["missing_keys"]:
             raise InputError(f"{name} has no trained classification head")
         refuse_newer_format(name, model.config.to_dict())
         self._model = model.to(best_device())
-        self._longest = min(
-            self._tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512)
+        stated = self._tokenizer.model_max_length
+        # A tokenizer that states no limit gives a huge number. RoBERTa reserves two positions.
+        positions = getattr(model.config, "max_position_embeddings", 0)
+        self._longest = (
+            stated if stated < 10**6 else min(positions - 2, 512) if positions > 2 else 512
         )
         self.mask = self._tokenizer.mask_token or self._tokenizer.unk_token or ""
 
@@ -53,4 +57,9 @@ class HuggingFaceVictim:
         labels = [self._model.config.id2label[index] for index in range(len(logits))]
         if len(labels) == 1:
             labels, logits = [*labels, f"not {labels[0]}"], torch.cat([logits, 0 * logits])
-        return dict(zip(labels, logits.softmax(-1).tolist(), strict=True))
+        independent = self._model.config.problem_type == "multi_label_classification"
+        probabilities = logits.sigmoid() if independent else logits.softmax(-1)
+        return dict(zip(labels, probabilities.tolist(), strict=True))
+
+    def reads_all_of(self, text: str) -> bool:
+        return len(self._tokenizer(text, verbose=False)["input_ids"]) <= self._longest

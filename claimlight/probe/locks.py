@@ -30,7 +30,7 @@ _PHRASE = regex.compile(r"\p{Han}{1,60}")
 
 
 def is_locked_word(word: str) -> bool:
-    """Whatever its context. Such a word is neither replaced nor put in."""
+    """Whatever its context. The list of synonyms holds no such word, so none is put in."""
     return bool(_NUMBER_OR_NEGATION.search(word.lower())) or is_negative(word.lower())
 
 

@@ -43,6 +43,8 @@ class Search:
         flip = self._replace(self._ranked(self._slots(generator, constraints)), constraints)
         shown = self._strongest(flip, constraints, most_shown)
         flipped = any(map(self._flips, shown))
+        if not shown:
+            self._limit = self._limit or "no_candidates"
         limit = None if flipped else self._scorer.limit or self._limit
         outcome: Outcome = "flipped" if flipped else "inconclusive" if limit else "held"
         paraphrases = tuple(
@@ -63,17 +65,19 @@ class Search:
 
     def _slots(self, generator: Generator, constraints: Constraints) -> list[Slot]:
         """Ranking gets half of the budget at most, so that some is left to replace with."""
-        slots: list[Slot] = []
-        for slot in constraints.narrow(self._text, self._pieces_in_time(generator)):
-            if len(slots) == self._scorer.queries_left // 2:
-                self._limit = "budget"
-                break
-            slots.append(slot)
+        slots = constraints.narrow(self._text, self._pieces_in_time(generator))
+        affordable = self._scorer.queries_left // 2
+        if len(slots) > affordable:
+            self._limit = "budget"
+            return [slots[len(slots) * number // affordable] for number in range(affordable)]
         return slots
 
     def _pieces_in_time(self, generator: Generator) -> Iterator[Slot]:
+        """In a very long text it gets a third of the time, so that some is left to search with."""
+        until = time.monotonic() + self._limits.seconds / 3
         for slot in generator(self._text, self._limits.top_k):
-            if self._scorer.is_late():
+            if time.monotonic() > until:
+                self._limit = "deadline"
                 return
             self._pieces += 1
             yield slot
@@ -122,7 +126,10 @@ class Search:
         """Of those that end by changing one piece, only the strongest is shown."""
         shown = [flip] if flip else []
         for attempt in sorted(self._tried, key=self._weakness):
-            if len(shown) >= most or time.monotonic() > self._deadline + SECONDS_TO_CONFIRM:
+            if len(shown) >= most:
+                break
+            if time.monotonic() > self._deadline + SECONDS_TO_CONFIRM:
+                self._limit = "deadline"
                 break
             newest = attempt.edits[-1].start
             is_new = attempt.text not in {self._text, *(one.text for one in shown)}

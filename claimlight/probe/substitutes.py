@@ -4,15 +4,14 @@ A masked model proposes what fits the place: as often an opposite, another form 
 as a synonym. Sentence vectors cannot tell those apart, so a list does.
 """
 
-from collections.abc import Iterable
 from functools import cache
 
 import regex
 from opencc import OpenCC
 
 from claimlight.paths import shipped
+from claimlight.probe.edits import Slot
 from claimlight.text.terms import simplified
-from claimlight.text.words import Span
 
 # In characters, on each side of the word.
 CONTEXT = 40
@@ -21,26 +20,28 @@ _ARTICLE = regex.compile(r"\b(an?)\s$", regex.IGNORECASE)
 _VOWEL_SOUND = regex.compile(r"(?!us[eu]|uni|eu|one)[aeiou]|ho(?:ur|nest|nor)", regex.IGNORECASE)
 
 
-def synonyms_of(word: str) -> list[str]:
-    return synonyms().get(simplified(word.lower()), [])
+def synonyms_of(word: str, loose: bool) -> list[str]:
+    return synonyms(loose).get(simplified(word.lower()), [])
 
 
-def fitting_words(text: str, word: Span, spellings: Iterable[str]) -> tuple[str, ...]:
-    """Those that are the word's synonyms and fit its place, in its letter case."""
-    start, end = word
-    old, before, after = text[start:end], text[:start][-CONTEXT:], text[end : end + CONTEXT]
-    known = synonyms_of(old)
-    same = (_cased(new, old) for new in spellings if simplified(new.lower()) in known)
+def fitting_words(text: str, word: Slot, loose: bool) -> tuple[str, ...]:
+    """The candidates that are the word's synonyms and fit its place, in its letter case."""
+    old = text[word.start : word.end]
+    before, after = text[: word.start][-CONTEXT:], text[word.end :][:CONTEXT]
+    known = synonyms_of(old, loose)
+    same = (_cased(new, old) for new in word.candidates if simplified(new.lower()) in known)
     fits = _fits_english if old.isascii() else _fits_chinese
     return tuple(new for new in dict.fromkeys(same) if fits(new, old, before, after))
 
 
 @cache
-def synonyms() -> dict[str, list[str]]:
-    """Each line holds a word, then the words that may replace it."""
+def synonyms(loose: bool) -> dict[str, list[str]]:
+    """Each line holds a word, its safe substitutes and, after a bar, those that fit only some of
+    its senses."""
     files = sorted((shipped("data") / "synonyms").glob("*.txt"))
-    lines = (line.split() for file in files for line in file.read_text("utf-8").splitlines())
-    return {word: others for word, *others in lines}
+    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
+    rows = (line.replace("|", "") if loose else line.partition("|")[0] for line in lines)
+    return {word: others for word, *others in map(str.split, rows)}
 
 
 def _fits_english(new: str, old: str, before: str, after: str) -> bool:

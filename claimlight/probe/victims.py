@@ -18,6 +18,8 @@ Scores = dict[str, float]
 # The clock is read between batches, so none may take long.
 CHARACTERS_PER_BATCH = 4000
 
+_NO_PROBABILITIES = "a victim must give two or more class probabilities for each text"
+
 
 class Wording:
     """claimlight's own classifier, read exactly as a check reads it."""
@@ -70,6 +72,9 @@ def _batches(texts: list[str]) -> Iterator[list[str]]:
 def _labelled(row: Any) -> Scores:
     try:
         pairs = row.items() if isinstance(row, Mapping) else enumerate(row)
-        return {str(label): float(probability) for label, probability in pairs}
+        scores = {str(label): float(probability) for label, probability in pairs}
     except (TypeError, ValueError) as error:
-        raise InputError("a victim must give class probabilities for each text") from error
+        raise InputError(_NO_PROBABILITIES) from error
+    if len(scores) < 2:
+        raise InputError(_NO_PROBABILITIES)
+    return scores

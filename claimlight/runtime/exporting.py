@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Thread
 from typing import cast
 
-from claimlight.errors import ClaimlightError
+from claimlight.errors import ClaimlightError, InputError
 from claimlight.hub import Pretrained, model_folder
 from claimlight.runtime.blueprint import Blueprint, Job
 
@@ -20,7 +20,7 @@ def export_vocabulary(base: Pretrained, folder: Path) -> None:
     tokenizer = load_tokenizer(base)
     special = [getattr(tokenizer, f"{name}_token_id") for name in ("cls", "sep", "pad", "mask")]
     if None in special:
-        raise ValueError(f"{base.name} is not a BERT-family model")
+        raise InputError(f"{base.name} is not a BERT-family model")
     tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     facts = {"special": special, "longest": min(tokenizer.model_max_length, 512) - 2}
     (folder / "facts.json").write_text(json.dumps(facts))
@@ -67,7 +67,7 @@ def export_model(blueprint: Blueprint, folder: Path) -> None:
             (folder / "parity.json").write_text(json.dumps(report))
             return
         print(f"In {precision}, the {blueprint.job} differs from torch", file=sys.stderr)
-    raise ValueError("its export differs from torch; set CLAIMLIGHT_RUNTIME=torch")
+    raise ClaimlightError("its export differs from torch; set CLAIMLIGHT_RUNTIME=torch")
 
 
 def main(job: str, folder: str, name: str, revision: str, adapter: str) -> int:
@@ -85,7 +85,7 @@ def main(job: str, folder: str, name: str, revision: str, adapter: str) -> int:
         print(str(error).strip().partition("\n")[0] or type(error).__name__)
         if not isinstance(error, ClaimlightError):
             print(f"(Is the disk full, or {model_folder(base)} damaged?)")
-        return 1
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
     return 0

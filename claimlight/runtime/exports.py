@@ -1,6 +1,8 @@
 """The cache of exported models. An export appears whole or not at all."""
 
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -9,10 +11,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from filelock import FileLock
 
-from claimlight.errors import ClaimlightError
+from claimlight.errors import ClaimlightError, InputError
 from claimlight.hub import Pretrained
 from claimlight.paths import cache_folder
 from claimlight.runtime.blueprint import digest
@@ -45,8 +46,9 @@ def open_export(
 
 def _machine() -> tuple[object, ...]:
     """Parity was checked on one kind of processor and one runtime, and holds only there."""
-    instructions = np.show_config(mode="dicts")["SIMD Extensions"].get("found")
-    return EXPORT_VERSION, version("onnxruntime"), instructions
+    described = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    instructions = sorted(set(re.findall(r"\b(?:avx|amx|asimd|i8mm)\w*", described)))
+    return EXPORT_VERSION, version("onnxruntime"), platform.machine(), instructions
 
 
 def _export(job: str, base: Pretrained, adapter: Path | None, folder: Path) -> None:
@@ -63,9 +65,8 @@ def _export(job: str, base: Pretrained, adapter: Path | None, folder: Path) -> N
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=on_cpu, text=True) as child:
             cause = "".join(child.stdout or ()).strip()
             if status := child.wait():
-                raise ClaimlightError(
-                    f"could not prepare the {job}: {cause or f'exit status {status}'}"
-                )
+                kind = InputError if status == 2 else ClaimlightError
+                raise kind(f"could not prepare the {job}: {cause or f'exit status {status}'}")
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

@@ -36,4 +36,5 @@ class OnnxRunner:
 
 def _threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return int(os.environ.get("OMP_NUM_THREADS") or cores)
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return int(asked) if asked.isdecimal() else cores

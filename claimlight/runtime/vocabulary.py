@@ -43,9 +43,9 @@ class Vocabulary:
         return self.ids(self._tokenizer.encode(first, second))[1:-1]
 
     def piece(self, piece_id: int) -> str:
-        """Empty for a special token."""
-        is_text = self._tokenizer.decode([piece_id], skip_special_tokens=True)
-        return self._tokenizer.id_to_token(piece_id) if is_text else ""
+        """As text. Empty for a special token, and for one that is only part of a character."""
+        text = self._tokenizer.decode([piece_id], skip_special_tokens=True)
+        return "" if "\ufffd" in text else text
 
     def id_of(self, piece: str) -> int | None:
         return self._tokenizer.token_to_id(piece)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Semaphore
+from weakref import WeakValueDictionary
 
 from claimlight.errors import BusyError
 
@@ -13,10 +14,17 @@ class Gate:
     def __init__(self, working: int, waiting: int, patience: float) -> None:
         self._places, self._turns = Semaphore(working + waiting), Semaphore(working)
         self._patience = patience
+        self._by_key: WeakValueDictionary[object, Semaphore] = WeakValueDictionary()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        with _holding(self._places, 0), _holding(self._turns, self._patience):
+    def turn(self, key: str | None = None) -> Iterator[None]:
+        """Requests with the same key go one by one, and hold no turn while they wait for that."""
+        own = self._by_key.setdefault(key or object(), Semaphore())
+        with (
+            _holding(self._places, 0),
+            _holding(own, self._patience),
+            _holding(self._turns, self._patience),
+        ):
             yield
 
 

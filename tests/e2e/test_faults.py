@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 from itertools import count, islice
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 import requests
 from playwright.sync_api import expect
@@ -113,3 +114,17 @@ def test_pages_have_a_strict_content_security_policy(stack):
     policy = requests.get(stack.address, timeout=30).headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'")
     assert "unsafe" not in policy
+
+
+def test_oversized_requests_are_refused_under_a_cap_on_memory(stack):
+    server = psutil.Process(stack.process.pid)
+    before = server.memory_info().rss
+    deep = json.loads("[" * 200 + "]" * 200)
+    for body, status in [
+        ({"text": "a" * 15_000_000}, 413),
+        ({"text": "a" * 30_001}, 413),
+        ({"text": "Garlic cures flu", "extra": deep}, 400),
+        ({"text": "Garlic cures flu", "budget": 2001}, 400),
+    ] * 5:
+        assert post_from(stack, PROXY, next(clients), "/api/probe", **body)[0] == status
+    assert server.memory_info().rss - before < 30 * 2**20

@@ -63,3 +63,17 @@ def test_a_check_is_answered_while_probes_run(stack, say):
         assert say(FIRST)["type"] == "check"
         assert not all(probe.done() for probe in probes)
     assert probes[0].result().status_code == 200
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Antibiotics kill viruses",
+        "Taking antibiotics gets rid of a virus",
+        "The ferry company raised its fares",
+    ],
+)
+def test_every_button_works_on_an_exact_a_near_and_no_match(say, claim):
+    replies = [say(button=button["payload"]) for button in say(claim)["buttons"]]
+    assert [reply["type"] for reply in replies] == ["text", "probe"]
+    assert replies[0]["text"] != phrases("en")["expired"]
