@@ -23,7 +23,7 @@ REDIS_SECONDS = 5
 class SlotStore(InMemoryTrackerStore):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.store = TTLCache(MOST_CHARACTERS, IDLE_SECONDS, getsizeof=len)
+        self.store: TTLCache = TTLCache(MOST_CHARACTERS, IDLE_SECONDS, getsizeof=len)
 
     async def save(self, tracker: DialogueStateTracker) -> None:
         await super().save(_slots_of(tracker))

@@ -133,7 +133,7 @@ def _from_existing(name: str, layers: int, tokenizer: Any) -> Any:
     """Each new piece starts as the mean of the old pieces that spell it."""
     base = Pretrained(name, PINNED_REVISIONS.get(name))
     model, old_tokenizer = load_model(AutoModelForMaskedLM, base), load_tokenizer(base)
-    if not isinstance(model, BertForMaskedLM):
+    if model.config.model_type != "bert":
         raise InputError(f"{name} is not a BERT, so the generator cannot start from it")
     model.bert.encoder.layer = model.bert.encoder.layer[:layers]
     model.config.num_hidden_layers = len(model.bert.encoder.layer)

@@ -26,7 +26,7 @@ def train_plain(recipe: PlainRecipe, examples: Sequence[Labelled], out: Path) ->
     set_seed(recipe.seed)
     base = Pretrained(recipe.base, PINNED_REVISIONS.get(recipe.base))
     labels = sorted({label for _, label in examples})
-    size = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
+    size: dict[str, Any] = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
     tokenizer = load_tokenizer(base)
     # It stays in eval mode: dropout is slow on a CPU, and gains little in so few epochs.
     network = load_model(

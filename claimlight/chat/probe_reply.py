@@ -35,7 +35,8 @@ def probe_reply(probe: Probe, language: str) -> Reply:
 
 def parts_of(text: str, paraphrase: Paraphrase) -> list[Part]:
     """Unchanged text and edits in turn, ready cut, so that no page needs Python's offsets."""
-    parts, position = [], 0
+    parts: list[Part] = []
+    position = 0
     for edit in paraphrase.edits:
         kept = _shortened(text[position : edit.start], CONTEXT * bool(parts), CONTEXT)
         parts += [{"text": kept}, {"old": edit.old, "new": edit.new}]

@@ -40,7 +40,9 @@ class Conversations:
         if not self._redis:
             return Signer(self._own_key)
         try:
-            steps = self._redis.pipeline().set(KEY_NAME, self._own_key, nx=True).get(KEY_NAME)
+            steps = self._redis.pipeline()
+            steps.set(KEY_NAME, self._own_key, nx=True)
+            steps.get(KEY_NAME)
             return Signer(steps.execute()[1])
         except RedisError as error:
             raise ClaimlightError(f"cannot use Redis ({type(error).__name__})") from error

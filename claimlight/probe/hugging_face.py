@@ -37,7 +37,8 @@ class HuggingFaceVictim:
 
     @torch.inference_mode()
     def __call__(self, texts: list[str]) -> list[Scores]:
-        config, scores = self._model.config, []
+        config = self._model.config
+        scores: list[Scores] = []
         # Some models, such as GPT-2, have no token to pad with.
         pads = None not in (self._tokenizer.pad_token_id, config.pad_token_id)
         size = TEXTS_PER_BATCH if pads else 1

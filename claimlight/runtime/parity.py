@@ -16,7 +16,7 @@ Outputs = Sequence[NDArray[np.float32]]
 
 def sample_rows(job: str, vocabulary: Vocabulary) -> tuple[list[list[int]], list[list[int]]]:
     """Inputs from the shipped training text: some to quantise by, and others to check with."""
-    texts = []
+    texts: list[dict[str, str]] = []
     for path in sorted((shipped("data") / "written").glob("*.tsv")):
         with path.open(encoding="utf-8", newline="") as file:
             texts += csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)

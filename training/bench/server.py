@@ -102,7 +102,8 @@ def load(minutes: float) -> Iterator[Comparison]:
                 raise ClaimlightError(f"message {number} got {response.text[:200]}")
             return seconds
 
-        seconds, memory = [], []
+        seconds: list[float] = []
+        memory = []
         for turn in tqdm(range(rounds), "Rounds", leave=False):
             due = time.monotonic() + SECONDS_BETWEEN_ROUNDS
             seconds += pool.map(say, range(turn * CHATS, (turn + 1) * CHATS))

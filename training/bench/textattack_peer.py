@@ -9,7 +9,11 @@ import os
 import sys
 from typing import Any
 
+import nltk
 import numpy as np
+
+# On first import TextAttack downloads word lists, which this attack does not use.
+nltk.download = lambda *arguments, **options: True
 from textattack import Attack
 from textattack.attack_results import SuccessfulAttackResult
 from textattack.constraints.overlap import MaxWordsPerturbed
