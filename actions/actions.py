@@ -66,7 +66,7 @@ class CheckMessage(Action):
         if check := response.check:
             check_id = secrets.token_hex(8)
             reply = check_reply(check, language)
-            if check.claims:
+            if not check.obstacle:
                 reply["buttons"] = [
                     {"title": phrases(language)[f"{kind}_button"], "payload": f"{kind}:{check_id}"}
                     for kind in ("why", "probe")

@@ -42,8 +42,8 @@ def on_a_full_disk(size, *arguments):
 @pytest.fixture
 def big_import(empty_library, tmp_path):
     empty_library.add([FactCheck("The ferry is free", "false")])
-    rows = (f"Claim number {number} {'is long ' * 30},false\n" for number in range(15_000))
-    (tmp_path / "many.csv").write_text("claim,rating\n" + "".join(rows))
+    rows = (f"Claim number {number} {'is long ' * 30},false,en\n" for number in range(15_000))
+    (tmp_path / "many.csv").write_text("claim,rating,language\n" + "".join(rows))
     return "library", "import", tmp_path / "many.csv"
 
 

@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from claimlight.classifier.cues import cue_logit, cue_say
+from claimlight.classifier.cues import cue_logit, cue_say, cue_shares
 
 Scores = NDArray[np.float64]
 
 # In pieces. A longer text scores as its most suspect stretch, so that nothing dilutes a rumour.
 STRETCH = 256
-NEIGHBOURHOOD = 31
+NEIGHBOURHOOD = 61
 CUE_STEER = 16
 EVIDENCE_STEER = 2
+HALF_FADED_AT = 1.5
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,15 @@ class Reading:
         return _sigmoid(self.claim[self.is_content].mean()) if self.is_content.any() else 0.0
 
     def suspicion(self) -> Scores:
-        """Attention × evidence for each piece, raised where its neighbourhood is suspect too."""
+        """Each piece's part in the score, faded where its neighbourhood looks real."""
         if not len(self):
             return np.zeros(0)
+        say = cue_say(len(self))
+        pooled = self._attention_weights() * np.logaddexp(0, self.evidence)
+        own = (1 - say) * pooled + say * cue_shares(self.slots, self.cue_weights)
         cues = _smooth(self.cue_weights[self.slots].sum(1), NEIGHBOURHOOD)
         around = CUE_STEER * cues + EVIDENCE_STEER * _smooth(self.evidence, NEIGHBOURHOOD // 2)
-        own = self._attention_weights() * np.logaddexp(0, self.evidence)
-        return own * np.exp(around - around.max())
+        return own / (1 + np.exp(HALF_FADED_AT - around))
 
     def _logit(self) -> float:
         say = cue_say(len(self))

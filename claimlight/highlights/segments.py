@@ -22,10 +22,10 @@ def pool_into_words(
 
 
 def scale(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Weights from 0 to 1. Attention is steep, so the root keeps lesser words visible."""
+    """Weights from 0 to 1. The root keeps lesser words visible."""
     if not len(scores) or scores.max() <= 0:
         return np.zeros_like(scores)
-    return (scores / scores.max()) ** 0.2
+    return (scores.clip(min=0) / scores.max()) ** 0.6
 
 
 def cut_segments(text: str, words: Sequence[Span], weights: NDArray) -> tuple[Segment, ...]:

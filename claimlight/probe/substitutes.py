@@ -16,7 +16,7 @@ from claimlight.text.terms import simplified
 # In characters, on each side of the word.
 CONTEXT = 40
 
-_ARTICLE = regex.compile(r"\b(an?)\s$", regex.IGNORECASE)
+_ARTICLE = regex.compile(r"(?<![a-z])(an?)\s+$", regex.IGNORECASE)
 _VOWEL_SOUND = regex.compile(r"(?!us[eu]|uni|eu|one)[aeiou]|ho(?:ur|nest|nor)", regex.IGNORECASE)
 
 

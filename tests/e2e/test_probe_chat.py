@@ -24,7 +24,7 @@ def test_the_button_probes_its_own_check_each_time(say):
     score = reply["paraphrases"][0]["before"]
     assert score == int(checked["check"]["fake_probability"] * 100 + 0.5)
     assert reply["probe"]["paraphrases"][0]["verdict"] in {"fake", "unsure"}
-    assert say(button="probe:" + "0" * 16)["text"] == phrases("zh")["expired"]
+    assert say(button="probe:" + "0" * 16)["text"] == phrases("en")["expired"]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_claim_about_tests_is_checked(say, claim):
 
 
 def test_the_route_keeps_to_its_budget_and_loads_no_model_that_is_named(stack):
-    text = "Doctors say that children need big doses. " * 6
+    text = "Bill Gates admitted that big vaccine doses will kill many children and doctors! " * 3
     probe = stack.post("/api/probe", text=text, budget=5, model="/no/such/model").json()
     assert (probe["outcome"], probe["limit"]) == ("inconclusive", "budget")
     assert probe["queries"] <= 5
@@ -70,10 +70,14 @@ def test_a_check_is_answered_while_probes_run(stack, say):
     [
         "Antibiotics kill viruses",
         "Taking antibiotics gets rid of a virus",
-        "The ferry company raised its fares",
+        "The mayor secretly poisoned the reservoir",
     ],
 )
 def test_every_button_works_on_an_exact_a_near_and_no_match(say, claim):
     replies = [say(button=button["payload"]) for button in say(claim)["buttons"]]
     assert [reply["type"] for reply in replies] == ["text", "probe"]
     assert replies[0]["text"] != phrases("en")["expired"]
+
+
+def test_even_a_verdict_of_no_claim_can_be_tested(say):
+    assert say(button=probe_button(say("Happy birthday Mum"))["payload"])["type"] == "probe"
