@@ -28,8 +28,10 @@ def cue_say(pieces: int) -> float:
     return GREATEST_SAY * pieces**2 / (pieces**2 + HALF_SAY_AT**2)
 
 
-def cue_shares(slots: NDArray[np.int64], weights: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Each piece's part of the cues' logit. A pair's weight is halved between its two pieces."""
+def cue_shares(
+    slots: NDArray[np.int64], weights: NDArray[np.float32], pair_share: float = 0.5
+) -> NDArray[np.float64]:
+    """Each piece's part of the cues' logit. Both pieces of a pair get `pair_share` of it."""
     distinct, where, counts = np.unique(slots, return_inverse=True, return_counts=True)
     own, pair = (weights[slots] / counts[where] / np.sqrt(len(distinct))).T
-    return own + np.append(pair[:1], pair[1:] / 2) + np.append(pair[1:] / 2, 0)
+    return own + np.append(pair[:1], pair_share * pair[1:]) + np.append(pair_share * pair[1:], 0)

@@ -12,10 +12,13 @@ Scores = NDArray[np.float64]
 
 # In pieces. A longer text scores as its most suspect stretch, so that nothing dilutes a rumour.
 STRETCH = 256
-NEIGHBOURHOOD = 61
+NEIGHBOURHOOD = 45
 CUE_STEER = 16
 EVIDENCE_STEER = 2
-HALF_FADED_AT = 1.5
+HALF_FADED_AT = -2
+PEAK_STEER = 0.7
+# More than half, as a pair is lost with either of its pieces.
+PAIR_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,19 @@ class Reading:
         return _sigmoid(self.claim[self.is_content].mean()) if self.is_content.any() else 0.0
 
     def suspicion(self) -> Scores:
-        """Each piece's part in the score, faded where its neighbourhood looks real."""
+        """Each piece's part in the score, faded where its neighbourhood looks real. The strongest
+        piece of the most suspect neighbourhood is raised above the rest."""
         if not len(self):
             return np.zeros(0)
-        say = cue_say(len(self))
-        pooled = self._attention_weights() * np.logaddexp(0, self.evidence)
-        own = (1 - say) * pooled + say * cue_shares(self.slots, self.cue_weights)
+        # Attention is steeper than the effect of a piece, which the pieces beside it also carry.
+        spread, say = np.sqrt(self._attention_weights()), cue_say(len(self))
+        pooled = spread / max(spread.sum(), 1) * np.logaddexp(0, self.evidence)
+        own = (1 - say) * pooled + say * cue_shares(self.slots, self.cue_weights, PAIR_SHARE)
         cues = _smooth(self.cue_weights[self.slots].sum(1), NEIGHBOURHOOD)
         around = CUE_STEER * cues + EVIDENCE_STEER * _smooth(self.evidence, NEIGHBOURHOOD // 2)
-        return own / (1 + np.exp(HALF_FADED_AT - around))
+        faded = own / (1 + np.exp(HALF_FADED_AT - around))
+        faded[np.argmax(own * np.exp(PEAK_STEER * (around - around.max())))] += faded.max()
+        return faded
 
     def _logit(self) -> float:
         say = cue_say(len(self))

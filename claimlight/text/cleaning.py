@@ -28,7 +28,8 @@ _SOURCE_MARKS = regex.compile(
     regex.IGNORECASE,
 )
 _SEAMLESS = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=\d),(?=\d{3})")
-_LETTER_WITH_MARKS = regex.compile(r"\P{M}\p{M}*|\p{M}+", regex.DOTALL)
+# Runs of ASCII and of Chinese are taken whole, which is several times faster.
+_LETTERS = regex.compile(r"(?P<run>[!-~\u4e00-\u9fff]+(?!\p{M}))|\P{M}\p{M}*|\p{M}+", regex.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,11 @@ def clean(text: str) -> Cleaned:
     seamless = {match.start() for match in _SEAMLESS.finditer(text)}
     characters: list[str] = []
     origins: list[int] = []
-    for letter in _LETTER_WITH_MARKS.finditer(spaced):
+    for letter in _LETTERS.finditer(spaced):
+        if letter["run"]:
+            characters += letter[0].lower()
+            origins += range(*letter.span())
+            continue
         if letter.start() in seamless:
             continue
         for character in _fold(letter[0]):

@@ -7,13 +7,15 @@ saying whether the label changed. So its victim is the very one that claimlight 
 import json
 import os
 import sys
+from types import SimpleNamespace
 from typing import Any
 
-import nltk
+import nltk.corpus
 import numpy as np
 
-# On first import TextAttack downloads word lists, which this attack does not use.
+# On first import TextAttack downloads and reads word lists, which this attack does not use.
 nltk.download = lambda *arguments, **options: True
+nltk.corpus.stopwords = SimpleNamespace(words=lambda language: [])
 from textattack import Attack
 from textattack.attack_results import SuccessfulAttackResult
 from textattack.constraints.overlap import MaxWordsPerturbed
