@@ -119,7 +119,7 @@ def test_one_word_is_too_little_to_rephrase(checker, text):
 
 
 def test_with_nothing_to_swap_the_verdict_does_not_read_as_robust(checker):
-    probe = checker.probe("Zanzibar quinces, 42 zebras")
+    probe = checker.probe("There are 42 zebras in the zoo")
     assert (probe.outcome, probe.limit) == ("inconclusive", "no_candidates")
     assert probe_reply(probe, "en")["headline"] == "No rewording found"
 

@@ -30,8 +30,7 @@ class StuckChecker:
 
 
 def test_the_longest_probe_ends_before_the_gateway_gives_up():
-    waiting = prober.SECONDS_FOR_A_TURN + prober.SECONDS_FOR_LOADING
-    assert waiting + Limits.seconds + SECONDS_TO_CONFIRM < ANSWER_SECONDS
+    assert prober.SECONDS_TO_START + Limits.seconds + SECONDS_TO_CONFIRM < ANSWER_SECONDS
 
 
 def test_probes_past_the_queue_are_refused_and_the_rest_are_answered():
@@ -46,7 +45,7 @@ def test_probes_past_the_queue_are_refused_and_the_rest_are_answered():
 
 
 def test_a_reader_is_told_while_the_generator_is_still_loading(monkeypatch):
-    monkeypatch.setattr(prober, "SECONDS_FOR_LOADING", 0.01)
+    monkeypatch.setattr(prober, "SECONDS_TO_START", 0.01)
     checker = StuckChecker()
     reply = ProbeVerdict(prober.Prober(checker)).reply("text", "zh")
     checker.released.set()

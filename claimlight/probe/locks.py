@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 
 import regex
 
+from claimlight.classifier.pieces import FUNCTION_WORDS
 from claimlight.hub import MINILM
 from claimlight.runtime.vocabulary import load_vocabulary
 from claimlight.text.cleaning import HANDLE, LINK
@@ -44,7 +45,7 @@ class Locks:
         firsts = (bisect_left(self._starts, start) for start, _ in sentence_spans(text))
         self._sentence_starts = {self._starts[row] for row in firsts if row < len(self._starts)}
         long_words = _LONG_WORD.findall(_VERBATIM.sub(" ", text))
-        self._is_headline = sum(map(str.islower, long_words)) < len(long_words) / 4
+        self._is_headline = set(filter(str.islower, long_words)) <= FUNCTION_WORDS
 
     def word_around(self, start: int, end: int) -> Span | None:
         """The whole word that a piece is part of, so that no edit leaves a fragment."""

@@ -1,5 +1,6 @@
 """Probes for a server: one at a time, so that checks go on, and each with an answer in time."""
 
+import time
 from concurrent.futures import Future, wait
 from threading import Thread
 
@@ -11,9 +12,10 @@ from claimlight.serving.gate import Gate
 
 LARGEST_BUDGET = 2000
 WAITING = 3
-# With the probe's own deadline, these stay under the time that the gateway waits for Rasa.
 SECONDS_FOR_A_TURN = 20
-SECONDS_FOR_LOADING = 55
+# For the turn and the generator's loading together. With the probe's own deadline, this stays
+# under the time that the gateway waits for Rasa.
+SECONDS_TO_START = 80
 
 
 class StillLoadingError(BusyError):
@@ -29,16 +31,17 @@ class Prober:
     def probe(self, text: str, budget: int = Limits.budget) -> Probe:
         if Limits(budget).budget > LARGEST_BUDGET:
             raise InputError(f"budget may be {LARGEST_BUDGET:,} at most")
+        start_by = time.monotonic() + SECONDS_TO_START
         with self._gate.turn():
-            self._wait_for_the_generator()
+            self._wait_for_the_generator(start_by - time.monotonic())
             return self._checker.probe(text, budget=budget)
 
-    def _wait_for_the_generator(self) -> None:
+    def _wait_for_the_generator(self, seconds: float) -> None:
         """Its first download may outlast any request, so it goes on in the background."""
         if not self._loading or (self._loading.done() and self._loading.exception()):
             self._loading = Future()
             Thread(target=self._load, args=[self._loading], daemon=True).start()
-        if not wait([self._loading], SECONDS_FOR_LOADING).done:
+        if not wait([self._loading], seconds).done:
             raise StillLoadingError("the paraphrase model is still loading; try again in a minute")
         self._loading.result()
 

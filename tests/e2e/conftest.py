@@ -14,6 +14,8 @@ import pytest
 import requests
 from playwright.sync_api import sync_playwright
 
+from claimlight.probe.generators import load_generator
+
 
 @dataclass
 class Stack:
@@ -53,6 +55,12 @@ def running_stack(stderr=None, **settings):
             yield Stack(process, address[0])
         finally:
             process.terminate()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def prepared_generator():
+    """Its first download and export could outlast a request, which would be told to try again."""
+    load_generator()
 
 
 @pytest.fixture(scope="session")
