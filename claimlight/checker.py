@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from claimlight.errors import InputError
 from claimlight.highlights.weights import highlight_claims
-from claimlight.paths import shipped
+from claimlight.paths import shipped_classifier
 from claimlight.probe.limits import Limits
 from claimlight.probe.victims import Victim, Wording
 from claimlight.recent import RecentChecks
@@ -43,7 +43,7 @@ class Checker:
         classifier: str | PathLike[str] | None = None,
         library: str | Literal[False] | None = None,
     ) -> None:
-        self._folder = Path(classifier) if classifier else shipped("models") / "classifier"
+        self._folder = Path(classifier) if classifier else shipped_classifier()
         if not self._folder.is_dir():
             raise InputError(f"there is no classifier folder at {self._folder}")
         self._library = library

@@ -15,6 +15,10 @@ def shipped(folder: str) -> Path:
     return Path(str(files(f"claimlight.{folder}")))
 
 
+def shipped_classifier() -> Path:
+    return shipped("models") / "classifier"
+
+
 def cache_folder(name: str) -> Path:
     return _made((_in_home("cache") or user_cache_path("claimlight")) / name)
 

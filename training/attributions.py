@@ -14,12 +14,11 @@ from claimlight.classifier.classifier import Classifier
 from claimlight.classifier.cues import cue_say, cue_shares, cue_slots
 from claimlight.classifier.network import pool
 from claimlight.classifier.pieces import Pieces
+from claimlight.classifier.reading import Scores
 from claimlight.pretrained import best_device
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.model import frame
 from claimlight.runtime.networks import build
-
-Scores = NDArray[np.float64]
 
 
 class Attributions:

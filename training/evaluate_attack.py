@@ -9,7 +9,6 @@ from pathlib import Path
 from statistics import fmean
 
 from claimlight.evidence.embedder import shared_embedder
-from claimlight.hub import Pretrained
 from claimlight.pretrained import computing_in
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.generators import load_generator
@@ -21,7 +20,7 @@ from claimlight.runtime.blueprint import digest
 from .attack_sets import AttackSet, Labelled
 from .fluency import Fluency
 from .journal import Record, journalled
-from .recipe import PINNED_REVISIONS, PlainRecipe
+from .recipe import PlainRecipe, pinned
 from .train_plain import train_plain
 
 # The paper sets no limits. The share only ends attacks that could no longer be called paraphrases.
@@ -113,7 +112,7 @@ class Experiment:
 
     @cached_property
     def _fluency(self) -> Fluency:
-        return Fluency(Pretrained(self._recipe.base, PINNED_REVISIONS.get(self._recipe.base)))
+        return Fluency(pinned(self._recipe.base))
 
 
 def _forget_if_older(results: Path, than: Path) -> None:

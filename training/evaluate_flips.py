@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score
 from tqdm import tqdm
 
 from claimlight.classifier.classifier import Classifier
-from claimlight.paths import shipped
+from claimlight.paths import shipped_classifier
 from claimlight.probe.constraints import KeepMeaning
 from claimlight.probe.generators import load_generator
 from claimlight.probe.limits import Limits
@@ -29,7 +29,7 @@ SUREST_ATTACKED = 0.9
 def evaluate(
     folder: Path | None, examples: Sequence[Example], limit: int, out: Path
 ) -> Iterator[Measure]:
-    classifier = Classifier.load(folder or shipped("models") / "classifier")
+    classifier = Classifier.load(folder or shipped_classifier())
 
     def attack(text: str) -> Record:
         search = Search(text, Wording(classifier), Limits(seconds=math.inf))

@@ -15,7 +15,7 @@ from claimlight.classifier.classifier import Classifier
 from claimlight.classifier.pieces import Pieces
 from claimlight.datasets import dataset_files, read_dataset_table
 from claimlight.highlights.segments import pool_into_words
-from claimlight.paths import shipped
+from claimlight.paths import shipped_classifier
 from claimlight.text.words import Span, word_spans
 
 from .attributions import Attributions, Scores
@@ -30,7 +30,7 @@ MESSAGES_TO_DRAW_FROM = 5000
 
 
 def evaluate(folder: Path | None, examples: Sequence[Example], limit: int) -> Iterator[Measure]:
-    attributions = Attributions(folder or shipped("models") / "classifier", GRADIENT_STEPS)
+    attributions = Attributions(folder or shipped_classifier(), GRADIENT_STEPS)
     for language, source in SOURCES.items():
         posts = [example for example in examples if example.source == source]
         random.Random(SEED).shuffle(posts)

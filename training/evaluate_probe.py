@@ -11,8 +11,9 @@ from statistics import fmean, median
 
 import regex
 
-from claimlight.checker import Checker
-from claimlight.paths import shipped
+from claimlight.checker import WARM_UP, Checker
+from claimlight.classifier.settings import WEIGHTS_FILE
+from claimlight.paths import shipped, shipped_classifier
 from claimlight.probe.limits import Limits
 from claimlight.runtime.blueprint import digest
 from claimlight.text.cleaning import clean
@@ -23,7 +24,6 @@ from .measures import SEED, Measure, share
 
 SOURCES = {"en": "constraint", "zh": "weibo21"}
 FEWEST_WORDS, FEWEST_CHARACTERS = 8, 15
-WARM_UP = "The first probe is slow. 第一次测试比较慢。"
 
 # Written apart from the probe's own locks, so that it can find what they miss.
 _NUMBER_OR_NEGATION = regex.compile(
@@ -44,7 +44,7 @@ def messages(examples: Sequence[Example], limit: int) -> dict[str, list[str]]:
 
 def run_name(classifier: Path | None, texts: Sequence[str]) -> str:
     """Results are resumed only for the same weights, synonyms, limits and messages."""
-    weights = (classifier or shipped("models") / "classifier") / "weights.safetensors"
+    weights = (classifier or shipped_classifier()) / WEIGHTS_FILE
     files = [weights, *sorted((shipped("data") / "synonyms").glob("*.txt"))]
     return digest([file.read_bytes() for file in files], Limits(), texts)[:8]
 

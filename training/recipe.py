@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from claimlight.hub import MINILM
+from claimlight.hub import MINILM, Pretrained
 
 SHIPPED = "shipped"
 BERT_ENGLISH = "google-bert/bert-base-uncased"
@@ -12,6 +12,10 @@ PINNED_REVISIONS = {
     BERT_ENGLISH: "86b5e0934494bd15c9632b12f734a8a67f723594",
     BERT_CHINESE: "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
 }
+
+
+def pinned(name: str) -> Pretrained:
+    return Pretrained(name, PINNED_REVISIONS.get(name))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from claimlight.classifier.classifier import Classifier, load_cues
 from claimlight.classifier.cues import SLOTS
 from claimlight.classifier.network import Network
 from claimlight.classifier.settings import Settings
-from claimlight.paths import shipped
+from claimlight.paths import shipped_classifier
 from claimlight.runtime.model import Model
 from claimlight.runtime.networks import PieceScorer
 from claimlight.runtime.torch_runner import TorchRunner
@@ -75,7 +75,7 @@ def train(recipe: Recipe, corpus: Corpus, out: Path) -> list[float]:
 
 
 def classifier_folder(name: str) -> Path:
-    return shipped("models") / "classifier" if name == SHIPPED else Path(name)
+    return shipped_classifier() if name == SHIPPED else Path(name)
 
 
 def starting_point(name: str) -> tuple[Settings, Network]:

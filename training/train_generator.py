@@ -21,7 +21,6 @@ from transformers import (
 )
 
 from claimlight.errors import InputError
-from claimlight.hub import Pretrained
 from claimlight.paths import replacing
 from claimlight.pretrained import load_model, load_tokenizer
 from claimlight.runtime.blueprint import digest
@@ -30,7 +29,7 @@ from .folders import save_standard_folder
 from .loop import new_accelerator, optimise
 from .piece_vocabulary import learn_vocabulary, piece_lengths
 from .raw_text import lines_of
-from .recipe import PINNED_REVISIONS, GeneratorRecipe
+from .recipe import GeneratorRecipe, pinned
 
 HELD_OUT_SHARE = 0.02
 HELD_OUT_BATCHES = 6
@@ -131,7 +130,7 @@ def _new_model(recipe: GeneratorRecipe, tokenizer: Any) -> Any:
 @torch.no_grad()
 def _from_existing(name: str, layers: int, tokenizer: Any) -> Any:
     """Each new piece starts as the mean of the old pieces that spell it."""
-    base = Pretrained(name, PINNED_REVISIONS.get(name))
+    base = pinned(name)
     model, old_tokenizer = load_model(AutoModelForMaskedLM, base), load_tokenizer(base)
     if model.config.model_type != "bert":
         raise InputError(f"{name} is not a BERT, so the generator cannot start from it")

@@ -11,20 +11,18 @@ from accelerate.utils import set_seed
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification
 
-from claimlight.hub import Pretrained
 from claimlight.pretrained import load_model, load_tokenizer
 
+from .attack_sets import Labelled
 from .folders import save_standard_folder
 from .loop import new_accelerator, optimise
-from .recipe import PINNED_REVISIONS, PlainRecipe
-
-Labelled = tuple[str, str]
+from .recipe import PlainRecipe, pinned
 
 
 def train_plain(recipe: PlainRecipe, examples: Sequence[Labelled], out: Path) -> list[float]:
     accelerator = new_accelerator(recipe)
     set_seed(recipe.seed)
-    base = Pretrained(recipe.base, PINNED_REVISIONS.get(recipe.base))
+    base = pinned(recipe.base)
     labels = sorted({label for _, label in examples})
     size: dict[str, Any] = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
     tokenizer = load_tokenizer(base)

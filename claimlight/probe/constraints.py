@@ -8,7 +8,7 @@ import regex
 
 from claimlight.evidence.entailment import LONGEST_CHARACTERS, shared_entailment
 from claimlight.evidence.overlap import is_chinese
-from claimlight.probe.edits import Slot, apply
+from claimlight.probe.edits import Slot, apply, in_order
 from claimlight.probe.locks import Locks
 from claimlight.probe.substitutes import fitting_words, synonyms_of
 from claimlight.results import Edit
@@ -115,7 +115,7 @@ def _changed_stretches(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
         yield 0, len(text)
         return
     reached = 0
-    for edit in sorted(edits, key=lambda one: one.start):
+    for edit in in_order(edits):
         if edit.end > reached:
             start = max(edit.start - longest // 4, 0)
             reached = min(max(start + longest, edit.end), len(text))

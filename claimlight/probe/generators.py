@@ -13,6 +13,7 @@ from claimlight.probe.edits import Slot
 from claimlight.probe.word_vectors import WordVectors
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.model import load
+from claimlight.text.words import character_boundaries
 
 # Takes a text and the number of candidates wanted for each of its pieces.
 Generator = Callable[[str, int], Iterator[Slot]]
@@ -22,7 +23,6 @@ XLM_ROBERTA = Pretrained("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081b
 WINDOW = 96
 
 _MARKERS = regex.compile(r"^##|▁")
-_GRAPHEME = regex.compile(r"\X")
 _loading = Lock()
 
 
@@ -36,7 +36,7 @@ class MaskedModel:
         vocabulary = self._model.vocabulary
         encoding = vocabulary.encode(text)
         ids, offsets = vocabulary.ids(encoding), encoding.offsets
-        edges = {grapheme.start() for grapheme in _GRAPHEME.finditer(text)} | {len(text)}
+        edges = character_boundaries(text)
         windows = -(-len(ids) // min(WINDOW, vocabulary.longest))
         for number in range(windows):
             window = slice(len(ids) * number // windows, len(ids) * (number + 1) // windows)

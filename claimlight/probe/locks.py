@@ -1,13 +1,14 @@
 """The words that a paraphrase must leave alone: numbers, negations and names."""
 
 from bisect import bisect_left, bisect_right
+from functools import cache
 
 import regex
 
 from claimlight.classifier.pieces import FUNCTION_WORDS
 from claimlight.hub import MINILM
-from claimlight.runtime.vocabulary import load_vocabulary
-from claimlight.text.cleaning import HANDLE, LINK
+from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
+from claimlight.text.cleaning import HANDLE, HASHTAG, LINK
 from claimlight.text.denials import is_negative
 from claimlight.text.sentences import sentence_spans
 from claimlight.text.words import Span, tagged_words, word_spans
@@ -22,7 +23,7 @@ _NUMBER_OR_NEGATION = regex.compile(
 # jieba's tags for people, places, bodies and other names.
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _VERBATIM = regex.compile(
-    rf"{LINK}|{HANDLE}|@\w{{1,15}}|#[^#\s]{{1,40}}#?|《[^》]{{1,40}}》|\[\p{{Han}}{{1,5}}\]"
+    rf"{LINK}|{HANDLE}|@\w{{1,15}}|{HASHTAG}|《[^》]{{1,40}}》|\[\p{{Han}}{{1,5}}\]"
     r"|&\w{2,6};|[a-z\d-]{1,63}(?:[./_@][a-z\d-]{1,63})+",
     regex.IGNORECASE,
 )
@@ -82,9 +83,15 @@ class Locks:
 
 def _is_usually_a_name(word: str) -> bool:
     """The vocabulary lists pieces commonest first, which shows what mostly has a capital."""
-    vocabulary = load_vocabulary(MINILM)
+    vocabulary = _common_pieces()
     lower, capital = (vocabulary.id_of(f"▁{one}") for one in (word.lower(), word.capitalize()))
     return capital is not None and (lower is None or capital < lower)
+
+
+@cache
+def _common_pieces() -> Vocabulary:
+    """Kept, as loading looks at the model's files each time."""
+    return load_vocabulary(MINILM)
 
 
 def _touches(spans: list[Span], start: int, end: int) -> list[Span]:

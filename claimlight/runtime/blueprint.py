@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from claimlight.classifier.settings import WEIGHTS_FILE
 from claimlight.hub import Pretrained, model_folder
 
 Job = Literal["classifier", "embedder", "entailment", "generator"]
@@ -22,7 +23,7 @@ class Blueprint:
     adapter: Path | None = None
 
     def fingerprint(self) -> str:
-        adapter = sorted(self.adapter.glob("weights.safetensors")) if self.adapter else []
+        adapter = [self.adapter / WEIGHTS_FILE] if self.adapter else []
         weights = [hashlib.sha256(path.read_bytes()).hexdigest() for path in adapter]
         return digest(self.job, base_fingerprint(self.base), *weights)
 

@@ -4,7 +4,7 @@ import time
 from concurrent.futures import Future, wait
 from threading import Thread
 
-from claimlight.checker import Checker
+from claimlight.checker import WARM_UP, Checker
 from claimlight.errors import BusyError, InputError
 from claimlight.probe.limits import Limits
 from claimlight.results import Probe
@@ -47,6 +47,6 @@ class Prober:
 
     def _load(self, loading: Future[Probe]) -> None:
         try:
-            loading.set_result(self._checker.probe("Loading takes time. 加载需要时间。", budget=3))
+            loading.set_result(self._checker.probe(WARM_UP, budget=3))
         except Exception as error:
             loading.set_exception(error)

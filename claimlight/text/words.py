@@ -21,8 +21,13 @@ _WORD = regex.compile(
 _GRAPHEME = regex.compile(r"\X")
 
 
+def character_boundaries(text: str) -> set[int]:
+    """The offsets at which no visible character is cut."""
+    return {grapheme.start() for grapheme in _GRAPHEME.finditer(text)} | {len(text)}
+
+
 def word_spans(text: str) -> list[Span]:
-    boundaries = {grapheme.start() for grapheme in _GRAPHEME.finditer(text)} | {len(text)}
+    boundaries = character_boundaries(text)
     spans: list[Span] = []
     for match in _WORD.finditer(text):
         spans += _chinese_words(match) if match["chinese"] else [match.span()]

@@ -11,15 +11,16 @@ import psutil
 
 from claimlight.classifier.classifier import Classifier
 from claimlight.errors import ClaimlightError
-from claimlight.hub import Pretrained, model_folder
-from claimlight.paths import shipped
+from claimlight.hub import model_folder
+from claimlight.paths import shipped_classifier
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.generators import load_generator
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import Search
 from claimlight.probe.victims import Wording
 
-from ..recipe import BERT_ENGLISH, PINNED_REVISIONS
+from ..recipe import BERT_ENGLISH, pinned
+from .models import CLAIMS
 from .texts import statements
 from .timing import Comparison, Work, alternate, side
 
@@ -28,7 +29,7 @@ LIMITS = Limits(seconds=600)
 
 def probe(repeats: int, python: Path) -> Iterator[Comparison]:
     with side("claimlight", _ours) as ours, side("TextAttack", partial(_theirs, python)) as theirs:
-        alternate(ours, theirs, statements("en", ("myth", "truth", "ordinary"))[:repeats])
+        alternate(ours, theirs, statements("en", CLAIMS)[:repeats])
         flips = sum(ours.results), sum(flipped for flipped, _ in theirs.results)
         note = f"flipped {flips[0]} and {flips[1]} of {len(ours.results)}"
         note += f"; TextAttack's own process holds {theirs.results[-1][1]} MB more"
@@ -36,7 +37,7 @@ def probe(repeats: int, python: Path) -> Iterator[Comparison]:
 
 
 def _victim() -> Wording:
-    return Wording(Classifier.load(shipped("models") / "classifier"))
+    return Wording(Classifier.load(shipped_classifier()))
 
 
 def _ours() -> Work:
@@ -46,7 +47,7 @@ def _ours() -> Work:
 
 
 def _theirs(python: Path) -> Work:
-    victim, bert = _victim(), model_folder(Pretrained(BERT_ENGLISH, PINNED_REVISIONS[BERT_ENGLISH]))
+    victim, bert = _victim(), model_folder(pinned(BERT_ENGLISH))
     script = Path(__file__).with_name("textattack_peer.py")
     command = [python, "-P", script, bert, LIMITS.budget, LIMITS.share, LIMITS.top_k]
     pipe = subprocess.PIPE

@@ -4,10 +4,9 @@ import os
 from typing import Any
 
 from claimlight.checker import Checker
-from claimlight.hub import Pretrained
-from claimlight.paths import shipped
+from claimlight.paths import shipped_classifier
 
-from ..recipe import BERT_ENGLISH, PINNED_REVISIONS
+from ..recipe import BERT_ENGLISH, pinned
 from .timing import Work
 
 PADDED_TO = 128
@@ -32,7 +31,7 @@ def blog_recipe() -> Work:
     from claimlight.highlights.vote import attention_votes
     from claimlight.pretrained import best_device, load_model, load_tokenizer
 
-    base = Pretrained(BERT_ENGLISH, PINNED_REVISIONS[BERT_ENGLISH])
+    base = pinned(BERT_ENGLISH)
     tokenizer = load_tokenizer(base)
     model = load_model(AutoModelForSequenceClassification, base, attn_implementation="eager")
     model.to(best_device())
@@ -51,5 +50,5 @@ def blog_recipe() -> Work:
 def integrated_gradients() -> Work:
     from ..attributions import Attributions
 
-    ours = Attributions(shipped("models") / "classifier", CAPTUMS_DEFAULT_STEPS)
+    ours = Attributions(shipped_classifier(), CAPTUMS_DEFAULT_STEPS)
     return lambda text: ours.integrated_gradients(ours.classifier.encode(text))
