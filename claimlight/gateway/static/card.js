@@ -65,17 +65,25 @@ export function buildCard(reply) {
   );
 }
 
-/** Once a card is laid out, make a long message focusable and centre its strongest mark. */
-export function settleCard(card) {
-  const area = card.querySelector(".message");
-  watchOverflow(area, (overflows) => {
-    if (overflows) area.tabIndex = 0;
-    else area.removeAttribute("tabindex");
-    // A screen reader should announce the verdict, not pages of pasted text.
-    area.setAttribute("aria-live", overflows ? "off" : "polite");
-  });
+function centreStrongest(area) {
   const marks = [...area.querySelectorAll("mark")];
   if (!marks.length) return;
   const strongest = marks.reduce((a, b) => (Number(b.dataset.weight) > Number(a.dataset.weight) ? b : a));
   area.scrollTop = strongest.offsetTop - Math.max(0, area.clientHeight - strongest.offsetHeight) / 2;
+}
+
+/** Once a card is laid out, make a long message focusable and centre its strongest mark. */
+export function settleCard(card) {
+  const area = card.querySelector(".message");
+  let centred = false;
+  watchOverflow(area, (overflows) => {
+    area.toggleAttribute("tabindex", overflows);
+    area.toggleAttribute("aria-live", overflows);
+    if (!overflows) return;
+    area.tabIndex = 0;
+    // A screen reader should announce the verdict, not pages of pasted text.
+    area.setAttribute("aria-live", "off");
+    if (!centred) centreStrongest(area);
+    centred = true;
+  });
 }

@@ -1,30 +1,86 @@
-// Assembles the widget and runs one exchange at a time.
+// Assembles the chat and runs one exchange at a time.
 
 import { pressButton, sendText } from "./api.js";
 import { Composer } from "./composer.js";
 import { button, el, icon } from "./dom.js";
-import { EXAMPLES, LANGUAGES, Labels } from "./strings.js";
+import { EXAMPLES, LANGUAGES } from "./strings.js";
 import { Transcript } from "./transcript.js";
 
-const STYLESHEETS = ["theme.css", "widget.css", "card.css", "claims.css", "answer.css", "probe.css"];
+// A huge paste must not crowd the transcript out of the storage.
+const MAX_DRAFT = 100_000;
 
-class Chat {
-  #labels = new Labels();
-  #transcript = new Transcript(this.#labels);
-  #composer = new Composer(this.#labels, (text) => this.#send({ text, typed: true }));
+export class Chat {
+  #labels;
+  #memory;
+  #transcript;
+  #composer;
   #examples;
   #examplesToggle;
-  #conversation;
-  #busy = false;
+  // The request being awaited, if any.
+  #awaited = null;
   // The last turn that failed, and the error on show for it.
   #failed = null;
 
-  constructor(root) {
+  constructor(labels, memory) {
+    this.#labels = labels;
+    this.#memory = memory;
+    this.#transcript = new Transcript(labels);
+    this.#composer = new Composer(labels, (text) => this.#send({ text, typed: true }));
     this.#transcript.node.append(this.#buildExamples());
-    const dock = el("div", { class: "dock" }, this.#composer.node, this.#buildToolbar());
+    const privacy = labels.set(el("p", { class: "privacy" }), "privacy");
+    const dock = el("div", { class: "dock" }, this.#composer.node, this.#buildToolbar(), privacy);
     this.node = el("div", { class: "chat" }, this.#transcript.node, dock);
-    root.append(this.node);
+  }
+
+  /** Call once the node is in the page. */
+  start() {
     this.#setLanguage(this.#labels.language);
+    this.#redraw();
+    addEventListener("pagehide", () => {
+      if (this.#composer.text !== (this.#memory.state.draft ?? "")) this.#save();
+    });
+    // The Back button can revive this page after the chat has gone on in another.
+    addEventListener("pageshow", ({ persisted }) => persisted && this.#memory.load() && this.#redraw());
+  }
+
+  /** Call when the chat comes back into view. */
+  resume() {
+    this.#composer.refresh();
+    this.#transcript.revealLatest();
+    this.#restoreFocus();
+  }
+
+  #save(changes) {
+    this.#memory.save({ draft: this.#composer.text.slice(0, MAX_DRAFT), ...changes });
+  }
+
+  #remember(turn) {
+    this.#save({ turns: [...this.#memory.state.turns, turn], pending: "" });
+  }
+
+  #redraw() {
+    const { turns, pending, draft } = this.#memory.state;
+    this.#failed = null;
+    this.#waitFor(null);
+    this.#transcript.clear();
+    this.#showExamples(!turns.length);
+    this.#composer.text = [...new Set([pending, draft])].filter(Boolean).join("\n\n");
+    if (pending) this.#save({ pending: "" });
+    for (const turn of turns) {
+      const row = this.#transcript.addUser(turn.text);
+      try {
+        this.#showAnswer(turn, { restored: true });
+      } catch {
+        // It had no replies, or they were damaged in storage.
+        this.#transcript.markUnanswered(row);
+      }
+    }
+  }
+
+  #newChat() {
+    this.#save({ conversation: undefined, turns: [], pending: "", draft: "" });
+    this.#redraw();
+    this.#restoreFocus();
   }
 
   #buildExamples() {
@@ -50,12 +106,15 @@ class Chat {
       icon("examples"),
       this.#labels.set(el("span"), "examples"),
     );
-    const choices = Object.entries(LANGUAGES).map(([lang, name]) =>
-      button({ lang }, () => this.#setLanguage(lang), name),
-    );
+    const newChat = button({}, () => this.#newChat(), icon("plus"), this.#labels.set(el("span"), "newChat"));
+    const choose = (language) => {
+      this.#setLanguage(language);
+      this.#save({ language });
+    };
+    const choices = Object.entries(LANGUAGES).map(([lang, name]) => button({ lang }, () => choose(lang), name));
     const languages = el("div", { class: "languages", role: "group" }, ...choices);
     this.#labels.set(languages, "language", "aria-label");
-    return el("div", { class: "toolbar" }, this.#examplesToggle, languages);
+    return el("div", { class: "toolbar" }, this.#examplesToggle, newChat, languages);
   }
 
   #showExamples(show) {
@@ -74,8 +133,9 @@ class Chat {
     );
   }
 
-  #setBusy(busy, { probing = false } = {}) {
-    this.#busy = busy;
+  #waitFor(request, { probing = false } = {}) {
+    this.#awaited = request;
+    const busy = request !== null;
     if (busy) this.#transcript.progress.start({ probing });
     else this.#transcript.progress.stop();
     // Not `disabled`, which would drop the focus of the button just pressed.
@@ -97,52 +157,46 @@ class Chat {
       failed.notice.remove();
       if (failed.turn.text === turn.text && failed.turn.payload === turn.payload) return failed.row;
       this.#transcript.markUnanswered(failed.row);
+      this.#remember({ text: failed.turn.text });
     }
     return this.#transcript.addUser(turn.text);
   }
 
-  async #request({ text, payload, conversation }) {
-    // A button goes to the conversation that offered it, so it cannot act on a later one.
-    if (payload !== undefined) return pressButton(conversation, payload);
-    const answer = await sendText(this.#conversation, text);
-    this.#conversation = answer.conversation;
-    return answer;
+  #showAnswer({ conversation, replies }, options) {
+    const press = ({ title, payload }) => this.#send({ text: title, payload, conversation });
+    this.#transcript.addReplies(replies, press, options);
   }
 
   /** Send a turn: `{text, typed?}`, or `{text, payload, conversation}` for a button. */
   async #send(turn) {
-    if (this.#busy) return;
-    if (turn.typed && this.#composer.text === turn.text) this.#composer.text = "";
+    if (this.#awaited) return;
+    const { text, typed, payload } = turn;
+    if (typed && this.#composer.text === text) this.#composer.text = "";
     this.#showExamples(false);
     const row = this.#rowFor(turn);
     this.#restoreFocus();
-    this.#setBusy(true, { probing: turn.payload?.startsWith("probe:") });
+    this.#save({ pending: payload ? "" : text });
+    // A button goes to the conversation that offered it, so it cannot act on a later one.
+    const request = payload ? pressButton(turn.conversation, payload) : sendText(this.#memory.state.conversation, text);
+    this.#waitFor(request, { probing: payload?.startsWith("probe:") });
+    await Promise.allSettled([request]);
+    // A new chat was started meanwhile.
+    if (this.#awaited !== request) return;
+    this.#waitFor(null);
     try {
-      const { conversation, replies } = await this.#request(turn).finally(() => this.#setBusy(false));
-      this.#transcript.addReplies(replies, ({ title, payload }) =>
-        this.#send({ text: title, payload, conversation }),
-      );
+      const answer = await request;
+      if (!payload) this.#memory.state.conversation = answer.conversation;
+      this.#showAnswer(answer);
+      this.#remember({ text, ...answer });
     } catch (error) {
-      if (turn.typed && !this.#composer.text) this.#composer.text = turn.text;
+      if (typed && !this.#composer.text) {
+        this.#composer.text = text;
+        this.#save({ pending: "" });
+      }
       // A reply that cannot be drawn must not leave the user waiting in silence.
       const shown = error.kind ? error : { kind: "silent", retryable: true };
       this.#failed = { turn, row, notice: this.#transcript.addError(shown, () => this.#send(turn)) };
       if (!error.kind) throw error;
     }
   }
-}
-
-function loadStylesheet(root, name) {
-  return new Promise((resolve, reject) => {
-    const link = el("link", { rel: "stylesheet", href: new URL(name, import.meta.url) });
-    link.addEventListener("load", resolve);
-    link.addEventListener("error", () => reject(new Error(`Could not load ${link.href}`)));
-    root.append(link);
-  });
-}
-
-export async function mount(host) {
-  const root = host.attachShadow({ mode: "open" });
-  await Promise.all(STYLESHEETS.map((name) => loadStylesheet(root, name)));
-  new Chat(root);
 }

@@ -4,8 +4,6 @@ import { MAX_CODE_POINTS } from "./api.js";
 import { el, icon } from "./dom.js";
 
 const COUNT_FROM = MAX_CODE_POINTS * 0.9;
-// Safari ends a composition before the keydown that ended it, leaving only this code as a sign.
-const IME_KEY_CODE = 229;
 
 export class Composer {
   #labels;
@@ -20,10 +18,10 @@ export class Composer {
     const send = labels.set(el("button", { type: "submit", "data-sends": "" }, icon("send")), "send", "aria-label");
     this.node = el("form", { class: "composer" }, el("div", { class: "field" }, this.#input, send), this.#counter);
 
-    this.#input.addEventListener("input", () => this.#refresh());
+    this.#input.addEventListener("input", () => this.refresh());
+    // An input method's Enter never gets here: see keepKeys in mount.js.
     this.#input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey) return;
-      if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
       event.preventDefault();
       this.node.requestSubmit();
     });
@@ -40,14 +38,14 @@ export class Composer {
 
   set text(text) {
     this.#input.value = text;
-    this.#refresh();
+    this.refresh();
   }
 
   focus() {
     this.#input.focus({ preventScroll: true });
   }
 
-  #refresh() {
+  refresh() {
     const length = [...this.text].length;
     const over = length > MAX_CODE_POINTS;
     this.#counter.hidden = length < COUNT_FROM;
@@ -65,6 +63,7 @@ export class Composer {
     }
 
     this.#input.style.height = "auto";
-    this.#input.style.height = `${this.#input.scrollHeight}px`;
+    // An empty or hidden box keeps the height of one row.
+    if (length && this.#input.scrollHeight) this.#input.style.height = `${this.#input.scrollHeight}px`;
   }
 }

@@ -36,6 +36,10 @@ const ICONS = {
   emergency: "M9 3h6v6h6v6h-6v6H9v-6H3V9h6z",
   probe: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
   link: "M7 17 17 7M8 7h9v9",
+  chat: "M6 4h12a3 3 0 0 1 3 3v8a3 3 0 0 1-3 3h-6l-5 4v-4H6a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM8.5 11l2.5 2.5 4.5-5",
+  close: "M6 6l12 12M18 6 6 18",
+  down: "M6 9l6 6 6-6",
+  plus: "M12 5v14M5 12h14",
   send: "M12 19V5M6 11l6-6 6 6",
   examples: "M9 7h11M9 12h11M9 17h11M4.5 7v.01M4.5 12v.01M4.5 17v.01",
 };

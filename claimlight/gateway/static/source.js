@@ -3,13 +3,17 @@
 import { el, icon } from "./dom.js";
 import { nearestLanguage, stringsFor } from "./strings.js";
 
-function webAddress(url) {
+export function webAddress(url) {
   try {
     const address = new URL(url);
     return ["http:", "https:"].includes(address.protocol) ? address : null;
   } catch {
     return null;
   }
+}
+
+export function buildLink(address, text) {
+  return el("a", { href: address.href, target: "_blank", rel: "noopener noreferrer" }, text, icon("link"));
 }
 
 /** Word YYYY, YYYY-MM or YYYY-MM-DD no more precisely than it is known. */
@@ -26,7 +30,7 @@ export function buildSource({ publisher, url, date }, language) {
   const address = webAddress(url);
   const name = publisher || address?.hostname;
   if (!name && !date) return null;
-  const link = address && el("a", { href: address.href, target: "_blank", rel: "noopener noreferrer" }, name, icon("link"));
+  const link = address && buildLink(address, name);
   return el(
     "p",
     { class: "source" },

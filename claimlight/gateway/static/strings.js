@@ -11,6 +11,10 @@ export const EXAMPLES = [
 
 const STRINGS = {
   en: {
+    title: "Check a message",
+    close: "Close the chat",
+    newChat: "New chat",
+    privacy: "Nothing you type is stored for good unless you share or report it.",
     welcomeTitle: "Check it before you share it",
     welcome:
       "Paste a forwarded message in English or Chinese. I’ll check it against fact-checks, " +
@@ -31,6 +35,8 @@ const STRINGS = {
     unanswered: "Not answered",
     retry: "Retry",
     offline: "Can’t reach the server. Your message is kept: check your connection and try again.",
+    notAllowed: "This site may not be allowed to use the chat. Your message is kept.",
+    allowOrigin: `The server’s CLAIMLIGHT_ALLOWED_ORIGINS must list ${location.origin}`,
     down: "The checker is unavailable right now. Your message is kept: try again in a moment.",
     silent: "No answer came back. Your message is kept: please try again.",
     tooFast: "Too many messages at once. Wait a moment, then try again.",
@@ -67,8 +73,17 @@ const STRINGS = {
     after: ", after: ",
     verdict: "Verdict",
     scoreScale: "A wording score of 0 reads like reliable posts, and 100 like rumours.",
+    shared: "Ready to share",
+    copyCorrection: "Copy message",
+    copyLink: "Copy link",
+    copied: "Copied",
+    selected: "Couldn’t copy. The text is selected, so you can copy it yourself.",
   },
   zh: {
+    title: "消息核查",
+    close: "关闭对话",
+    newChat: "新对话",
+    privacy: "除非你分享或反馈，你输入的内容不会被长期保存。",
     welcomeTitle: "转发之前，先查一查",
     welcome:
       "把收到的中文或英文消息粘贴到这里。我会对照事实核查来查证，找不到时才根据措辞判断。" +
@@ -89,6 +104,8 @@ const STRINGS = {
     unanswered: "未获回复",
     retry: "重试",
     offline: "无法连接服务器。消息已保留，请检查网络后重试。",
+    notAllowed: "本网站可能未获准使用这项聊天服务。消息已保留。",
+    allowOrigin: `服务器的 CLAIMLIGHT_ALLOWED_ORIGINS 须包含 ${location.origin}`,
     down: "检查服务暂时不可用。消息已保留，请稍后重试。",
     silent: "没有收到回复。消息已保留，请重试。",
     tooFast: "发送太频繁了，请稍后重试。",
@@ -125,6 +142,11 @@ const STRINGS = {
     after: "，改写后：",
     verdict: "结论",
     scoreScale: "措辞评分 0 表示像可靠消息，100 表示像谣言。",
+    shared: "可以分享了",
+    copyCorrection: "复制消息",
+    copyLink: "复制链接",
+    copied: "已复制",
+    selected: "无法自动复制。文字已选中，请手动复制。",
   },
 };
 
@@ -143,8 +165,13 @@ export function stringsFor(language) {
 
 /** Words nodes in the interface language, and rewords them when it changes. */
 export class Labels {
-  language = nearestLanguage(navigator.language);
   #keys = new Map();
+
+  /** Starts in the first of the wished languages that it knows, else in the browser's. */
+  constructor(...wishes) {
+    const known = wishes.map((tag) => tag?.toLowerCase().match(/^\s*(en|zh)(?![a-z])/)?.[1]).find(Boolean);
+    this.language = known ?? nearestLanguage(navigator.language);
+  }
 
   /** Set the node's text, or one attribute, to the string named `key`. Returns the node. */
   set(node, key, attribute = "") {

@@ -5,13 +5,30 @@ import { buildCard, settleCard } from "./card.js";
 import { button, el, watchOverflow } from "./dom.js";
 import { buildProbe } from "./probe.js";
 import { Progress } from "./progress.js";
+import { buildShare } from "./share.js";
 import { guessLanguage } from "./strings.js";
 
 const TOP_MARGIN = 12;
+const QUIET = /^(share|wrong|ask):/;
+
+function buildReply(reply) {
+  if (reply.type === "check" && reply.check) return buildCard(reply);
+  if (reply.type === "answer") return buildAnswer(reply);
+  if (reply.type === "probe") return buildProbe(reply);
+  return reply.share ? buildShare(reply) : el("div", { class: "bubble bot" }, reply.text);
+}
+
+function buildChoices(choices, onButton, quiet) {
+  const buttons = choices
+    .filter(({ payload }) => QUIET.test(payload) === quiet)
+    .map((choice) => button({ class: quiet ? "quiet" : "pill", "data-sends": "" }, () => onButton(choice), choice.title));
+  return buttons.length > 0 && el("div", { class: "choices" }, ...buttons);
+}
 
 export class Transcript {
   #labels;
   #log;
+  #latest = null;
 
   constructor(labels) {
     this.#labels = labels;
@@ -52,25 +69,25 @@ export class Transcript {
     row.append(this.#labels.set(el("p", { class: "note" }), "unanswered"));
   }
 
-  addReplies(replies, onButton) {
-    const rows = replies.map((reply) => {
-      const card = reply.type === "check" && reply.check ? buildCard(reply) : null;
-      const answer = reply.type === "answer" ? buildAnswer(reply) : null;
-      const probe = reply.type === "probe" ? buildProbe(reply) : null;
-      const buttons = (reply.buttons ?? []).map((choice) =>
-        button({ class: "pill", "data-sends": "" }, () => onButton(choice), choice.title),
-      );
-      const row = el(
+  /** Screen readers are not told again of `restored` replies. */
+  addReplies(replies, onButton, { restored = false } = {}) {
+    const rows = replies.map((reply) =>
+      el(
         "div",
-        { class: "row", lang: reply.language },
-        card ?? answer ?? probe ?? el("div", { class: "bubble bot" }, reply.text),
-        buttons.length > 0 && el("div", { class: "choices" }, ...buttons),
-      );
-      this.#log.append(row);
-      if (card) settleCard(card);
-      return row;
-    });
-    this.reveal(rows[0]);
+        { class: "row", lang: reply.language, "aria-live": restored && "off" },
+        buildReply(reply),
+        ...[false, true].map((quiet) => buildChoices(reply.buttons ?? [], onButton, quiet)),
+      ),
+    );
+    this.#log.append(...rows);
+    for (const row of rows) if (row.querySelector(".message")) settleCard(row);
+    this.reveal(rows[0], restored ? "instant" : "auto");
+  }
+
+  /** Remove all but the welcome. */
+  clear() {
+    while (this.#log.children.length > 1) this.#log.lastChild.remove();
+    this.reveal(this.#log, "instant");
   }
 
   /** Show a ChatError, with a Retry button if trying again could help. Returns its node. */
@@ -78,7 +95,13 @@ export class Transcript {
     const node = el(
       "div",
       { class: "error" },
-      el("p", {}, this.#labels.set(el("span"), kind), detail ? el("small", { lang: "en" }, detail) : null),
+      el(
+        "p",
+        {},
+        this.#labels.set(el("span"), kind),
+        detail ? el("small", { lang: "en" }, detail) : null,
+        kind === "notAllowed" && this.#labels.set(el("small"), "allowOrigin"),
+      ),
       retryable && this.#labels.set(button({ class: "pill" }, onRetry), "retry"),
     );
     this.#log.append(node);
@@ -87,7 +110,13 @@ export class Transcript {
   }
 
   /** Scroll as far down as leaves the node's top in view. The host page never moves. */
-  reveal(node) {
-    this.node.scrollTo({ top: node.offsetTop - TOP_MARGIN });
+  reveal(node, behavior = "auto") {
+    this.#latest = node;
+    this.node.scrollTo({ top: node === this.#log ? 0 : node.offsetTop - TOP_MARGIN, behavior });
+  }
+
+  /** Nothing can scroll while the panel is closed, so this catches up. */
+  revealLatest() {
+    this.reveal(this.#latest, "instant");
   }
 }
