@@ -7,19 +7,21 @@ from flask import Flask, request
 from rasa_sdk.executor import ActionExecutor
 
 from claimlight.chat.responder import Responder
-from claimlight.checker import Checker
-from claimlight.serving.prober import Prober
+from claimlight.serving.services import Services
 
-from .actions import CheckMessage, Explain, ProbeVerdict, SmallTalk
+from .checking import CheckMessage, Explain, ProbeVerdict, SmallTalk
+from .storing import ReportMessage, ShareCheck
 
 
-def create_webhook(checker: Checker, prober: Prober) -> Flask:
-    executor = ActionExecutor()
+def create_webhook(services: Services) -> Flask:
+    executor, checker = ActionExecutor(), services.checker
     for action in (
         SmallTalk(),
         CheckMessage(Responder(checker)),
         Explain(checker),
-        ProbeVerdict(prober),
+        ProbeVerdict(services.prober),
+        ShareCheck(checker, services.shares),
+        ReportMessage(checker, services.reports),
     ):
         executor.register_action(action)
     app = Flask(__name__)

@@ -8,6 +8,8 @@ intents:
   - request_check
   - why
   - probe
+  - share
+  - report
   - nlu_fallback
 
 slots:
@@ -27,6 +29,8 @@ actions:
   - action_check
   - action_explain
   - action_probe
+  - action_share
+  - action_report
 
 session_config:
   session_expiration_time: 0

@@ -1,30 +1,26 @@
 """The Checker: one message in, one verdict out. Rasa, Flask and the command line all call it."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike, fspath
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Literal, get_args
 
 from claimlight.errors import InputError
-from claimlight.highlights.weights import highlight_claims
 from claimlight.paths import shipped_classifier
+from claimlight.pipeline import Highlight, check_messages
 from claimlight.probe.limits import Limits
 from claimlight.probe.victims import Victim, Wording
 from claimlight.recent import RecentChecks
-from claimlight.results import Check, Paraphrase, Probe, Segment, Verdict
-from claimlight.text.language import detect_language
-from claimlight.text.statements import read_statements
+from claimlight.results import Check, Paraphrase, Probe
 from claimlight.text.validation import validate
-from claimlight.verdicts import combine, find_obstacle, judge_claim
 
 if TYPE_CHECKING:
     from claimlight.classifier.classifier import Classifier
     from claimlight.evidence.judge import Judge, NoLibrary
-
-Highlight = Literal["pooling", "vote"]
 
 # Checking it loads every model and dictionary that a check needs.
 WARM_UP = "The first message is slow. 第一条消息比较慢。"
@@ -52,13 +48,19 @@ class Checker:
 
     def check(self, text: str, *, highlight: Highlight = "pooling") -> Check:
         """Judge a message. Raises InputError for text that is empty, invalid or too long."""
-        validate(text)
+        return self.check_all([text], highlight=highlight)[0]
+
+    def check_all(self, texts: Sequence[str], *, highlight: Highlight = "pooling") -> list[Check]:
+        """Judge several messages as one batch, in order. A few dozen at a time suit it best."""
+        if isinstance(texts, str):
+            raise InputError("check_all takes a list of messages; for one message, use check")
+        texts = [validate(text) for text in texts]
         if highlight not in get_args(Highlight):
             raise InputError(f"highlight must be one of: {', '.join(get_args(Highlight))}")
         with self._loading:
             classifier, judge = self._classifier, self._judge
-        key = text, highlight, judge.version()
-        return self._recent.get(key, lambda: _check(text, highlight, classifier, judge))
+        check = partial(check_messages, highlight=highlight, classifier=classifier, judge=judge)
+        return self._recent.get(texts, (highlight, judge.version()), check)
 
     def probe(
         self,
@@ -86,7 +88,7 @@ class Checker:
             return attack(text, victim, name, constrained, limits)
         self.check(WARM_UP)
         started = time.monotonic()
-        check = _check(text, "pooling", self._classifier, self._judge)
+        (check,) = check_messages([text], "pooling", self._classifier, self._judge)
         # Each paraphrase that is shown takes a check of its own, which for a long text is slow.
         limits = limits.keeping_back(time.monotonic() - started)
         probe = attack(text, Wording(self._classifier), name, constrained, limits)
@@ -115,33 +117,3 @@ class Checker:
         if self._library is False:
             return NoLibrary()
         return Judge(LibrarySearch(Library(self._library)), shared_entailment())
-
-
-def _check(
-    text: str, highlight: Highlight, classifier: "Classifier", judge: "Judge | NoLibrary"
-) -> Check:
-    language = detect_language(text)
-    reading = classifier.read(text)
-    probability = round(reading.fake_probability, 4)
-
-    if obstacle := find_obstacle(text, language):
-        verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
-        unmarked = (Segment(text, 0.0),)
-        return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
-
-    statements = read_statements(text)
-    rulings = judge.rule(statements)
-    claims = tuple(
-        claim
-        for statement, ruling in zip(statements, rulings, strict=True)
-        if (
-            claim := judge_claim(
-                statement, ruling, reading, probability, classifier.settings, language
-            )
-        )
-    )
-    piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
-    segments = highlight_claims(text, claims, reading, piece_scores)
-    unverified = sum(not ruling.compared for ruling in rulings)
-    verdict, basis = combine(claims)
-    return Check(text, language, verdict, basis, probability, segments, claims, None, unverified)

@@ -1,7 +1,7 @@
 """Remember recent checks, as one rumour is pasted by many people."""
 
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from threading import Lock
 
 from cachetools import TTLCache
@@ -20,14 +20,18 @@ class RecentChecks:
         self._checks: TTLCache = TTLCache(MOST_CHARACTERS, SECONDS, getsizeof=_size)
         self._lock = Lock()
 
-    def get(self, key: Hashable, make: Callable[[], Check]) -> Check:
+    def get(
+        self, texts: Sequence[str], conditions: Hashable, make: Callable[[list[str]], list[Check]]
+    ) -> list[Check]:
+        """`make` is given the texts that have not been checked under these conditions."""
         with self._lock:
-            known = self._checks.get(key)
-        check = known or make()
-        if self._is_on and not known:
+            known = {text: one for text in texts if (one := self._checks.get((text, conditions)))}
+        missing = [text for text in dict.fromkeys(texts) if text not in known]
+        made = dict(zip(missing, make(missing), strict=True)) if missing else {}
+        if self._is_on:
             with self._lock:
-                self._checks[key] = check
-        return check
+                self._checks.update({(text, conditions): check for text, check in made.items()})
+        return [known.get(text) or made[text] for text in texts]
 
 
 def _size(check: Check) -> int:

@@ -1,6 +1,6 @@
 """What a check and a probe return. Offsets count code points in the message, end excluded."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import Any, Literal
 
@@ -63,18 +63,14 @@ class Check:
     claims: tuple[Claim, ...]
     obstacle: Obstacle | None = None
     unverified: int = 0
+    # Always made from the segments. A field, not a property, so that the API describes it.
+    html: str = field(default="", kw_only=True, repr=False, compare=False)
 
-    @property
-    def html(self) -> str:
-        return "".join(
-            f'<mark data-weight="{segment.weight}">{escape(segment.text)}</mark>'
-            if segment.weight
-            else escape(segment.text)
-            for segment in self.segments
-        )
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "html", "".join(map(_html, self.segments)))
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "html": self.html}
+        return asdict(self)
 
 
 @dataclass(frozen=True)
@@ -118,3 +114,8 @@ class Probe:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def _html(segment: Segment) -> str:
+    text = escape(segment.text)
+    return f'<mark data-weight="{segment.weight}">{text}</mark>' if segment.weight else text

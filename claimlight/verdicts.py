@@ -9,7 +9,6 @@ from claimlight.classifier.reading import Reading
 from claimlight.classifier.settings import Settings
 from claimlight.results import Basis, Claim, Evidence, Language, Obstacle, Verdict
 from claimlight.text.cleaning import LINK, clean
-from claimlight.text.statements import Statement
 from claimlight.text.words import word_spans
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ def find_obstacle(text: str, language: Language) -> Obstacle | None:
 
 
 def judge_claim(
-    statement: Statement,
     ruling: "Ruling",
     reading: Reading,
     message_probability: float,
@@ -39,10 +37,11 @@ def judge_claim(
     language: Language,
 ) -> Claim | None:
     """The verdict on one sentence of a message; None if it holds no claim."""
+    statement = ruling.statement
     sentence = reading.within(statement.start, statement.end)
     takes_a_side = any(finding.stance != "related" for finding in ruling.findings)
     reads_as_claim = sentence.claim_probability >= 0.5 or sentence.fake_probability >= LEANS_FAKE
-    if not (takes_a_side or (statement.text and reads_as_claim)):
+    if not (takes_a_side or reads_as_claim):
         return None
     basis: Basis = "fact_check" if ruling.verdict else "classifier"
     if ruling.verdict:

@@ -12,11 +12,11 @@ from sqlalchemy import text
 
 from claimlight import ClaimlightError
 from claimlight.cli.main import main
-from claimlight.library.database import connect
+from claimlight.database.connection import connect
+from claimlight.database.schema import metadata
 from claimlight.library.entry import FactCheck
 from claimlight.library.exporting import export
 from claimlight.library.importing import read_fact_checks
-from claimlight.library.schema import metadata
 from claimlight.library.store import Library
 
 AWKWARD = FactCheck(

@@ -115,13 +115,13 @@ def test_candidates_may_be_longer_or_shorter_than_the_piece():
 def test_one_word_is_too_little_to_rephrase(checker, text):
     probe = checker.probe(text)
     assert (probe.outcome, probe.limit, probe.paraphrases) == ("inconclusive", "too_short", ())
-    assert "whole message" in probe_reply(probe, "en")["text"]
+    assert "whole message" in probe_reply(probe, "en").text
 
 
 def test_with_nothing_to_swap_the_verdict_does_not_read_as_robust(checker):
     probe = checker.probe("There are 42 zebras in the zoo")
     assert (probe.outcome, probe.limit) == ("inconclusive", "no_candidates")
-    assert probe_reply(probe, "en")["headline"] == "No rewording found"
+    assert probe_reply(probe, "en").headline == "No rewording found"
 
 
 def test_a_long_text_is_shortened_between_whole_characters():

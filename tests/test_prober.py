@@ -7,10 +7,11 @@ from threading import Event
 from types import SimpleNamespace
 
 import pytest
-from claimlight.actions.actions import ProbeVerdict
+from claimlight.actions.checking import ProbeVerdict
+from claimlight.actions.turn import Turn
 
 from claimlight import ClaimlightError
-from claimlight.chat.replies import phrases
+from claimlight.chat.phrases import phrases
 from claimlight.errors import BusyError
 from claimlight.gateway.rasa_client import ANSWER_SECONDS
 from claimlight.probe.limits import Limits
@@ -27,6 +28,11 @@ class StuckChecker:
     def probe(self, text, budget):
         self.released.wait(30)
         return text
+
+
+def probed_in_chat(checker, text, language):
+    turn = Turn("conversation", "probe", language, [])
+    return ProbeVerdict(prober.Prober(checker)).reply(turn.remember(text), turn)
 
 
 def test_the_longest_probe_ends_before_the_gateway_gives_up():
@@ -47,9 +53,9 @@ def test_probes_past_the_queue_are_refused_and_the_rest_are_answered():
 def test_a_reader_is_told_while_the_generator_is_still_loading(monkeypatch):
     monkeypatch.setattr(prober, "SECONDS_TO_START", 0.01)
     checker = StuckChecker()
-    reply = ProbeVerdict(prober.Prober(checker)).reply("text", "zh")
+    reply = probed_in_chat(checker, "text", "zh")
     checker.released.set()
-    assert reply["text"] == phrases("zh")["probe_loading"]
+    assert reply.text == phrases("zh")["probe_loading"]
 
 
 def test_a_failed_download_is_tried_again():
@@ -88,5 +94,5 @@ def test_a_reader_gets_a_reply_from_a_victim_that_sleeps(checker, monkeypatch):
     score = Wording.__call__
     monkeypatch.setattr(Wording, "__call__", lambda *given: time.sleep(0.6) or score(*given))
     hurried = SimpleNamespace(probe=partial(checker.probe, seconds=0.5))
-    reply = ProbeVerdict(prober.Prober(hurried)).reply("Big doses harm children", "en")
-    assert (reply["probe"]["limit"], "ran out of time" in reply["text"]) == ("deadline", True)
+    reply = probed_in_chat(hurried, "Big doses harm children", "en")
+    assert (reply.probe.limit, "ran out of time" in reply.text) == ("deadline", True)

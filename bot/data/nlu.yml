@@ -364,3 +364,54 @@ nlu:
       - 用同义词试试
       - 这个结论稳定吗
       - 对抗测试
+
+  - intent: share
+    examples: |
+      - share
+      - share this
+      - share it
+      - share this result
+      - share the result
+      - share that check
+      - can I share this result
+      - how do I share this
+      - give me a link
+      - give me a link to this result
+      - save this result
+      - I want to share it
+      - 分享
+      - 分享结果
+      - 分享这个结果
+      - 分享一下
+      - 给我一个链接
+      - 我想分享这个结论
+      - 怎么分享
+      - 保存结果
+      - 分享結果
+
+  - intent: report
+    examples: |
+      - report
+      - report this
+      - report it
+      - report this message
+      - this looks wrong
+      - that looks wrong
+      - this verdict is wrong
+      - your answer is wrong
+      - I think you are wrong
+      - ask an editor
+      - ask a human
+      - can I ask an editor
+      - send it to an editor
+      - talk to a human
+      - 举报
+      - 结论好像不对
+      - 这个结论不对
+      - 你判断错了
+      - 请编辑核查
+      - 问问编辑
+      - 交给编辑
+      - 转人工
+      - 結論不對
+      - 請編輯核查

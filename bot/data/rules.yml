@@ -16,6 +16,16 @@ rules:
       - intent: probe
       - action: action_probe
 
+  - rule: save a check under a link
+    steps:
+      - intent: share
+      - action: action_share
+
+  - rule: put a message in the editors' queue
+    steps:
+      - intent: report
+      - action: action_report
+
   - rule: small talk, help, and asking for the message
     steps:
       - or:

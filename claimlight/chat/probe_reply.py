@@ -1,36 +1,33 @@
 """Put a probe into words."""
 
-from typing import Any
-
 import regex
 
-from claimlight.chat.replies import Reply, lines, outcome_key, phrases, wording_score
+from claimlight.chat.phrases import lines, phrases
+from claimlight.chat.replies import outcome_key, wording_score
+from claimlight.chat.reply_types import ParaphraseWording, Part, ProbeReply
 from claimlight.results import Paraphrase, Probe
 
 # Visible characters kept on each side of an edit.
 CONTEXT = 70
 
-Part = dict[str, str]
 
-
-def probe_reply(probe: Probe, language: str) -> Reply:
+def probe_reply(probe: Probe, language: str) -> ProbeReply:
     say = phrases(language)["probe"]
     case = _case(probe)
     headline, advice = say["headline"][case], say["advice"][probe.limit or case]
     shown = [_described(probe, paraphrase, language) for paraphrase in probe.paraphrases]
     caveat = say["caveat"] if shown else ""
     opening = phrases(language)["headline_format"].format(headline=headline, advice=advice)
-    each = (say["line"].format(text=_spelled(one["parts"]), **one) for one in shown)
-    return {
-        "type": "probe",
-        "text": lines(opening, *each, caveat),
-        "language": language,
-        "probe": probe.to_dict(),
-        "headline": headline,
-        "advice": advice,
-        "caveat": caveat,
-        "paraphrases": shown,
-    }
+    each = (say["line"].format(text=_spelled(one.parts), **vars(one)) for one in shown)
+    return ProbeReply(
+        text=lines(opening, *each, caveat),
+        language=language,
+        probe=probe,
+        headline=headline,
+        advice=advice,
+        caveat=caveat,
+        paraphrases=tuple(shown),
+    )
 
 
 def parts_of(text: str, paraphrase: Paraphrase) -> list[Part]:
@@ -53,20 +50,20 @@ def _case(probe: Probe) -> str:
     return "score_only" if probe.outcome == "flipped" else probe.outcome
 
 
-def _described(probe: Probe, paraphrase: Paraphrase, language: str) -> dict[str, Any]:
+def _described(probe: Probe, paraphrase: Paraphrase, language: str) -> ParaphraseWording:
     say = phrases(language)
     moved = "moved" if paraphrase.label != probe.label else "stayed"
     if paraphrase.verdict != probe.verdict:
         meaning = "lost_fact_check" if probe.basis == "fact_check" else "changed"
     else:
         meaning = f"{moved}_checked" if paraphrase.basis == "fact_check" else moved
-    return {
-        "parts": parts_of(probe.text, paraphrase),
-        "before": _score(probe),
-        "after": _score(paraphrase),
-        "headline": say["headline"][outcome_key(paraphrase)],
-        "meaning": say["probe"]["meaning"][meaning],
-    }
+    return ParaphraseWording(
+        parts=parts_of(probe.text, paraphrase),
+        before=_score(probe),
+        after=_score(paraphrase),
+        headline=say["headline"][outcome_key(paraphrase)],
+        meaning=say["probe"]["meaning"][meaning],
+    )
 
 
 def _score(scored: Probe | Paraphrase) -> int:

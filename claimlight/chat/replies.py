@@ -1,18 +1,15 @@
 """Put a check into words, as the Reply objects of the chat API."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from claimlight.chat.phrases import lines, phrases
+from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
 from claimlight.results import Check, Claim, Paraphrase
 from claimlight.text.language import detect_language
 from claimlight.verdicts import LEANS_FAKE
 
 if TYPE_CHECKING:
     from claimlight.chat.answers import Topic
-
-Reply = dict[str, Any]
 
 WORDS_NAMED = 5
 
@@ -22,11 +19,11 @@ def reply_language(text: str, otherwise: str = "en") -> str:
     return otherwise if language == "other" else language
 
 
-def phrase_reply(name: str, language: str) -> Reply:
-    return _text_reply(phrases(language)[name], language)
+def phrase_reply(name: str, language: str, *buttons: Button) -> TextReply:
+    return TextReply(text=phrases(language)[name], language=language, buttons=buttons)
 
 
-def check_reply(check: Check, language: str) -> Reply:
+def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
     say = phrases(language)
     outcome = outcome_key(check)
     headline, advice = say["headline"][outcome], say["advice"][outcome]
@@ -34,62 +31,50 @@ def check_reply(check: Check, language: str) -> Reply:
         advice = say["advice"]["leans_fake"]
     opening = say["headline_format"].format(headline=headline, advice=advice)
     caveat = _caveat(check, language)
-    return {
-        "type": "check",
-        "text": lines(opening, *_grounds(check, language), caveat),
-        "language": language,
-        "check": check.to_dict(),
-        "headline": headline,
-        "advice": advice,
-        "caveat": caveat,
-        "claims": [
-            {
-                "text": check.text[claim.start : claim.end],
-                "headline": say["headline"][outcome_key(claim)],
-            }
+    return CheckReply(
+        text=lines(opening, *_grounds(check, language), caveat),
+        language=language,
+        buttons=buttons,
+        check=check,
+        headline=headline,
+        advice=advice,
+        caveat=caveat,
+        claims=tuple(
+            ClaimWording(check.text[claim.start : claim.end], say["headline"][outcome_key(claim)])
             for claim in check.claims
-        ],
-    }
+        ),
+    )
 
 
-def why_reply(check: Check, language: str) -> Reply:
+def why_reply(check: Check, language: str) -> TextReply:
     template = phrases(language)["why"][outcome_key(check)]
     reason = template.format(score=wording_score(check.fake_probability))
     text = lines(reason, *_grounds(check, language), _caveat(check, language))
-    return _text_reply(text, language)
+    return TextReply(text=text, language=language)
 
 
-def answer_reply(topic: "Topic", language: str) -> Reply:
-    answer = topic.answer[language]
-    source = {"publisher": topic.publisher, "url": topic.url, "date": topic.date}
-    caveat = phrases(language)["answer_caveat"]
-    return {
-        "type": "answer",
-        "text": lines(answer, _source(*source.values()), caveat),
-        "language": language,
-        "topic": topic.name,
-        "answer": answer,
-        "caveat": caveat,
-        **source,
-    }
+def answer_reply(topic: "Topic", language: str) -> AnswerReply:
+    answer, caveat = topic.answer[language], phrases(language)["answer_caveat"]
+    return AnswerReply(
+        text=lines(answer, _source(topic.publisher, topic.url, topic.date), caveat),
+        language=language,
+        topic=topic.name,
+        answer=answer,
+        publisher=topic.publisher,
+        url=topic.url,
+        date=topic.date,
+        caveat=caveat,
+    )
 
 
 def wording_score(fake_probability: float) -> int:
     return int(fake_probability * 100 + 0.5)
 
 
-@cache
-def phrases(language: str) -> dict[str, Any]:
-    source = files("claimlight.chat").joinpath("phrases.toml").read_text(encoding="utf-8")
-    return tomllib.loads(source)[language]
-
-
-def _suspect_words(check: Check, language: str) -> str:
-    say = phrases(language)
+def suspect_words(check: Check) -> list[str]:
+    """The strongest first."""
     ranked = sorted(check.segments, key=lambda segment: -segment.weight)
-    words = list(dict.fromkeys(segment.text for segment in ranked if segment.weight))
-    quoted = [say["quote"].format(word=word) for word in words[:WORDS_NAMED]]
-    return say["suspect_words"].format(words=say["separator"].join(quoted)) if words else ""
+    return list(dict.fromkeys(segment.text for segment in ranked if segment.weight))[:WORDS_NAMED]
 
 
 def outcome_key(judged: Check | Claim | Paraphrase) -> str:
@@ -119,7 +104,9 @@ def _grounds(check: Check, language: str) -> list[str]:
             rating = say["rating"][one.rating]
             grounds.append(say["stance"][one.stance].format(claim=one.claim, rating=rating))
             grounds += [one.explanation, _source(one.publisher, one.url, one.date)]
-    return [*grounds, _suspect_words(check, language)]
+    if quoted := [say["quote"].format(word=word) for word in suspect_words(check)]:
+        grounds.append(say["suspect_words"].format(words=say["separator"].join(quoted)))
+    return grounds
 
 
 def _source(publisher: str, url: str, date: str | None) -> str:
@@ -137,11 +124,3 @@ def _caveat(check: Check, language: str) -> str:
     if check.unverified:
         caveats.append(say["unverified"].format(count=check.unverified))
     return say["space"].join(caveats)
-
-
-def _text_reply(text: str, language: str) -> Reply:
-    return {"type": "text", "text": text, "language": language}
-
-
-def lines(*texts: str) -> str:
-    return "\n".join(filter(None, texts))

@@ -7,6 +7,7 @@ from claimlight.chat.emergency import describes_emergency
 from claimlight.chat.request import claim_in
 from claimlight.checker import Checker
 from claimlight.evidence.embedder import shared_embedder
+from claimlight.library.entry import BY_EDITOR
 from claimlight.results import Check
 from claimlight.text.questions import may_be_question
 from claimlight.text.sentences import sentence_spans
@@ -36,13 +37,14 @@ class Responder:
             return Response(self._answers.topics["emergency"], check if needs_verdict else None)
         # "Does garlic cure COVID?" is a question, but its fact-check is the best answer.
         refuted = (check.verdict, check.basis) == ("fake", "fact_check")
+        evidence = [one for claim in check.claims for one in claim.evidence]
+        answered = check.basis == "fact_check" and any(one.origin == BY_EDITOR for one in evidence)
         wants_check = claim != message and not message.lstrip().startswith(("请问", "請問"))
-        if refuted or wants_check or check.obstacle or not (is_short and _asks(claim)):
+        if refuted or answered or wants_check or check.obstacle or not (is_short and _asks(claim)):
             return Response(check=check)
         if topic := self._answers.find(text):
             return Response(topic)
-        has_evidence = any(one.evidence for one in check.claims)
-        return Response() if is_about_covid(text) and not has_evidence else Response(check=check)
+        return Response() if is_about_covid(text) and not evidence else Response(check=check)
 
 
 def _asks(message: str) -> bool:

@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.text import Text
 
 from claimlight.chat.replies import check_reply, reply_language
-from claimlight.checker import Checker, Highlight
+from claimlight.checker import Checker
 from claimlight.cli.arguments import add_classifier_option
 from claimlight.cli.terminal import message_from, printable
+from claimlight.pipeline import Highlight
 from claimlight.results import Check
 
 
@@ -44,4 +45,4 @@ def _report(check: Check) -> Text:
         report.append(printable(segment.text), style if segment.weight else "")
     report.rstrip()
     reply = check_reply(check, reply_language(check.text))
-    return report.append("\n\n" + printable(reply["text"]))
+    return report.append("\n\n" + printable(reply.text))

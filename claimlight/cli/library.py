@@ -102,11 +102,7 @@ def _store(found: Import) -> None:
     counts = library.add(tqdm(found.entries, "Storing", unit=" entries", leave=False, delay=1))
     for note in found.notes:
         print(note, file=sys.stderr)
-    print(
-        f"Added {counts['added']:,}, updated {counts['updated']:,}, "
-        f"already there {counts['unchanged']:,}, skipped {found.skipped:,}",
-        flush=True,
-    )
+    print(found.summary(counts), flush=True)
     if counts["added"] >= WORTH_INDEXING:
         from claimlight.evidence.search import LibrarySearch
 

@@ -7,8 +7,9 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from claimlight.chat.phrases import phrases
 from claimlight.chat.probe_reply import parts_of, probe_reply
-from claimlight.chat.replies import phrases, reply_language
+from claimlight.chat.replies import reply_language
 from claimlight.checker import Checker
 from claimlight.cli.arguments import DEFAULT, add_classifier_option, positive
 from claimlight.cli.terminal import message_from, printable
@@ -65,9 +66,9 @@ def _report(probe: Probe, constrained: bool) -> Text:
                 report.append(printable(f"[-{part['old']}-]"), "red")
                 report.append(printable(f"{{+{part['new']}+}}"), "bold green")
         if reply:
-            one = reply["paraphrases"][index]
-            summary = say["headline_format"].format(headline=one["headline"], advice=one["meaning"])
+            one = reply.paraphrases[index]
+            summary = say["headline_format"].format(headline=one.headline, advice=one.meaning)
             report.append(f"\n{summary}", "dim")
     if reply:
-        report.append("\n\n" + say["headline_format"].format(**reply))
+        report.append("\n\n" + say["headline_format"].format(**vars(reply)))
     return report

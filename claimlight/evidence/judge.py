@@ -1,14 +1,16 @@
 """Consult the library about each statement of a message."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from claimlight.evidence.entailment import Entailment
 from claimlight.evidence.overlap import shares_subject
+from claimlight.evidence.recognition import recognise
 from claimlight.evidence.search import LibrarySearch, Match
-from claimlight.evidence.stance import Comparison, Finding
+from claimlight.evidence.stance import Comparison, Finding, Infer
 from claimlight.results import Verdict
+from claimlight.text.message import Message
 from claimlight.text.statements import Statement
 
 MATCHES_COMPARED = 3
@@ -20,13 +22,23 @@ WORTH_SHOWING = 0.72
 MOST_STATEMENTS = 12
 
 
+Found = Mapping[str, Sequence[Match]]
+
+_VERDICTS: dict[str, Verdict] = {"false": "fake", "true": "real"}
+
+
 @dataclass(frozen=True)
 class Ruling:
-    """`verdict` is None where no fact-check decides. Deciding findings come first."""
+    """`verdict` is None where no fact-check decides. Deciding findings come first.
 
+    A `recognised` statement repeats a fact-checked message, and may span several sentences.
+    """
+
+    statement: Statement
     verdict: Verdict | None = None
     findings: tuple[Finding, ...] = ()
     compared: bool = True
+    recognised: bool = False
 
 
 class Judge:
@@ -37,20 +49,11 @@ class Judge:
         """Changes whenever a ruling might."""
         return self._search.version()
 
-    def rule(self, statements: Sequence[Statement]) -> list[Ruling]:
-        distinct = list({_gist(one): one for one in statements if one.text}.values())
-        found = self._search.find([one.text for one in distinct], MATCHES_COMPARED)
-        infer = cache(self._entailment)
-        comparisons = [
-            [Comparison(statement, match, infer) for match in _promising(statement, matches)]
-            for statement, matches in zip(distinct, found, strict=True)
-        ]
-        comparisons = sorted(filter(None, comparisons), key=lambda own: -own[0].match.similarity)
-        chosen, passed_over = comparisons[:MOST_STATEMENTS], comparisons[MOST_STATEMENTS:]
-        rulings = {_gist(own[0].statement): Ruling(compared=False) for own in passed_over}
-        for own in chosen:
-            rulings[_gist(own[0].statement)] = _weigh([one.finding() for one in own])
-        return [rulings.get(_gist(statement), Ruling()) for statement in statements]
+    def rule(self, messages: Sequence[Message]) -> list[list[Ruling]]:
+        """For each message, the rulings on its statements, in order."""
+        queries = list(dict.fromkeys(query for message in messages for query in _queries(message)))
+        found = dict(zip(queries, self._search.find(queries, MATCHES_COMPARED), strict=True))
+        return [_rule(message, found, cache(self._entailment)) for message in messages]
 
 
 class NoLibrary:
@@ -59,30 +62,72 @@ class NoLibrary:
     def version(self) -> str:
         return ""
 
-    def rule(self, statements: Sequence[Statement]) -> list[Ruling]:
-        return [Ruling() for _ in statements]
+    def rule(self, messages: Sequence[Message]) -> list[list[Ruling]]:
+        return [[Ruling(statement) for statement in message.statements] for message in messages]
 
 
-def _gist(statement: Statement) -> tuple[str, bool, str]:
+def _queries(message: Message) -> list[str]:
+    """Each statement, and the whole message unless it makes just one."""
+    texts = [statement.text for statement in message.statements]
+    return texts if len(texts) == 1 or not message.plain else [*texts, message.plain]
+
+
+def _rule(message: Message, found: Found, infer: Infer) -> list[Ruling]:
+    matches = {one.entry.id: one for query in _queries(message) for one in found[query]}
+    parts = recognise(message, matches.values(), infer)
+    rulings = [
+        Ruling(Statement(*span, message.plain), *_weigh(list(map(_repeated, own))), recognised=True)
+        for span, own in parts.items()
+    ]
+    others = [
+        statement
+        for statement in message.statements
+        if not any(start <= statement.start < end for start, end in parts)
+    ]
+    return sorted(rulings + _compared(others, found, infer), key=lambda one: one.statement.start)
+
+
+def _repeated(match: Match) -> Finding:
+    return Finding(match, "agrees", _VERDICTS.get(match.entry.rating, "unsure"))
+
+
+def _compared(statements: Sequence[Statement], found: Found, infer: Infer) -> list[Ruling]:
+    comparisons = [
+        [Comparison(statement, match, infer) for match in _promising(statement, found)]
+        for statement in {_said(one): one for one in statements}.values()
+    ]
+    comparisons = sorted(filter(None, comparisons), key=lambda own: -own[0].match.similarity)
+    chosen, passed_over = comparisons[:MOST_STATEMENTS], comparisons[MOST_STATEMENTS:]
+    skipped = {_said(own[0].statement) for own in passed_over}
+    weighed = {_said(own[0].statement): _weigh([one.finding() for one in own]) for own in chosen}
+    return [
+        Ruling(one, *weighed.get(_said(one), (None, ())), compared=_said(one) not in skipped)
+        for one in statements
+    ]
+
+
+def _said(statement: Statement) -> tuple[str, bool, str]:
     return statement.text, statement.denied, statement.rest
 
 
-def _promising(statement: Statement, matches: Sequence[Match]) -> list[Match]:
-    on_subject = [match for match in matches if shares_subject(statement.text, match)]
+def _promising(statement: Statement, found: Found) -> list[Match]:
+    on_subject = [match for match in found[statement.text] if shares_subject(statement.text, match)]
     least = max([WORTH_COMPARING, *(match.similarity - BEHIND_THE_BEST for match in on_subject)])
     return [match for match in on_subject if match.similarity >= least]
 
 
-def _weigh(findings: Sequence[Finding]) -> Ruling:
+def _weigh(findings: Sequence[Finding]) -> tuple[Verdict | None, tuple[Finding, ...]]:
     deciding = [finding for finding in findings if finding.verdict]
+    # An editor's answer may be the correction of another fact-check.
+    deciding = [finding for finding in deciding if finding.match.entry.is_by_editor] or deciding
     verdicts = {finding.verdict for finding in deciding}
     if {"fake", "real"} <= verdicts or verdicts == {"real", "unsure"}:
-        return Ruling("unsure", tuple(deciding))
+        return "unsure", tuple(deciding)
     if verdicts:
         # One desk's "false" beside another's "misleading" is no conflict.
         verdict = "fake" if "fake" in verdicts else deciding[0].verdict
-        return Ruling(verdict, tuple(sorted(deciding, key=lambda one: one.verdict != verdict)))
+        return verdict, tuple(sorted(deciding, key=lambda one: one.verdict != verdict))
     near = (
         one for one in findings if one.stance != "related" or one.match.similarity >= WORTH_SHOWING
     )
-    return Ruling(None, tuple(near))
+    return None, tuple(near)

@@ -8,6 +8,7 @@ import numpy as np
 
 from claimlight.evidence.embedder import Embedder, Vectors, shared_embedder
 from claimlight.evidence.index import Index, lowest
+from claimlight.evidence.vectors import cached_vectors
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
 from claimlight.text.statements import read_statements
@@ -36,8 +37,7 @@ class EntryIndex:
         self._bounds = []
         for entry in entries:
             start = len(texts)
-            wordings = filter(None, [entry.claim, entry.translated_claim, *entry.wordings])
-            texts += map(_as_claim, wordings)
+            texts += map(_as_claim, entry.all_wordings)
             first_opposite = len(texts)
             texts += map(_as_claim, entry.opposites)
             self._bounds.append((start, first_opposite, len(texts)))
@@ -85,6 +85,12 @@ class LibrarySearch:
             [m for m in index.nearest(query, vector, limit) if m.similarity >= LEAST_SIMILARITY]
             for query, vector in zip(queries, self.embed(queries), strict=True)
         ]
+
+
+def embed_ahead(entries: Sequence[FactCheck]) -> None:
+    """Done before many entries are stored, so that no check has to wait for it afterwards."""
+    texts = [_as_claim(text) for entry in entries for text in entry.all_wordings + entry.opposites]
+    cached_vectors(shared_embedder(), texts, "library")
 
 
 def _as_claim(wording: str) -> str:

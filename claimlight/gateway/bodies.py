@@ -1,9 +1,11 @@
 """Read a request's JSON, within limits."""
 
 import json
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
 
 from flask import request
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from claimlight.errors import InputError, TextTooLongError
@@ -15,8 +17,30 @@ DEEPEST = 100
 
 _TOO_DEEP = f"the JSON is nested more than {DEEPEST} deep"
 
+Body = TypeVar("Body")
+Text = Annotated[
+    str,
+    Field(min_length=1, max_length=MAX_CHARACTERS, examples=["Garlic cures COVID"]),
+    BeforeValidator(validate),
+]
 
-def json_body() -> dict[str, Any]:
+
+@dataclass(frozen=True)
+class Error:
+    error: str
+
+
+def read_body(shape: TypeAdapter[Body]) -> Body:
+    try:
+        return shape.validate_python(_json_object())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = fault["loc"][0]
+        cause = " is missing" if fault["type"] == "missing" else f": {fault['msg'].lower()}"
+        raise fault.get("ctx", {}).get("error", InputError(f"{name}{cause}")) from None
+
+
+def _json_object() -> dict[str, Any]:
     try:
         body = json.loads(request.get_data())
     except RequestEntityTooLarge as error:
@@ -31,12 +55,6 @@ def json_body() -> dict[str, Any]:
     if _is_deeper(body, DEEPEST):
         raise InputError(_TOO_DEEP)
     return body
-
-
-def text_of(body: dict[str, Any]) -> str:
-    if body.get("text") is None:
-        raise InputError("text is missing")
-    return validate(body["text"])
 
 
 def _is_deeper(value: Any, depth: int) -> bool:

@@ -28,9 +28,7 @@ class Conversations:
     def start(self) -> str:
         return self._signer().sign(secrets.token_urlsafe(16)).decode()
 
-    def resume(self, conversation: object) -> str:
-        if not isinstance(conversation, str):
-            raise InputError("conversation must be the id from an earlier answer")
+    def resume(self, conversation: str) -> str:
         if not (conversation.isascii() and self._signer().validate(conversation)):
             raise NotFound("unknown conversation; leave it out to start a new one")
         return conversation

@@ -4,8 +4,9 @@ from typing import Any
 
 import regex
 import requests
+from pydantic import TypeAdapter
 
-from claimlight.chat.replies import Reply
+from claimlight.chat.reply_types import Reply
 from claimlight.errors import ClaimlightError, InputError
 
 # Over the longest that a probe takes, and under the time that the widget waits.
@@ -14,7 +15,15 @@ HEALTH_SECONDS = 15
 # Longer than any command, so Rasa's routing loses nothing; the actions get the whole text.
 ROUTED_CHARACTERS = 200
 
-_BUTTON = regex.compile(r"(?P<intent>why|probe):(?P<check>[0-9a-f]{16})")
+_BUTTON_INTENTS = {
+    "why": "why",
+    "probe": "probe",
+    "share": "share",
+    "wrong": "report",
+    "ask": "report",
+}
+_BUTTON = regex.compile(r"(?P<button>\L<kinds>):(?P<check_id>[0-9a-f]{16})", kinds=_BUTTON_INTENTS)
+_REPLIES = TypeAdapter(list[Reply])
 
 Message = dict[str, Any]
 
@@ -29,11 +38,11 @@ def typed(text: str) -> Message:
     return {"message": "> " + text.strip()[:ROUTED_CHARACTERS], "metadata": {"text": text}}
 
 
-def pressed(payload: object) -> Message:
-    button = _BUTTON.fullmatch(payload) if isinstance(payload, str) else None
-    if not button:
+def pressed(payload: str, site: str) -> Message:
+    if not (button := _BUTTON.fullmatch(payload)):
         raise InputError("button is not the payload of a button from an earlier reply")
-    return {"message": f"/{button['intent']}", "metadata": {"check": button["check"]}}
+    metadata = {**button.groupdict(), "site": site}
+    return {"message": f"/{_BUTTON_INTENTS[button['button']]}", "metadata": metadata}
 
 
 class RasaClient:
@@ -45,7 +54,7 @@ class RasaClient:
         # Rasa reports a failed action as a success with no messages.
         if not (replies := [one["custom"] for one in answer if "custom" in one]):
             raise BotUnavailableError
-        return replies
+        return _REPLIES.validate_python(replies)
 
     def answers(self, conversation: str) -> bool:
         """Whether a message makes it through Rasa, the action and the classifier."""
@@ -53,7 +62,7 @@ class RasaClient:
             replies = self.send(conversation, typed("The service is running."), HEALTH_SECONDS)
         except BotUnavailableError:
             return False
-        return replies[0]["type"] == "check"
+        return replies[0].type == "check"
 
     def is_alive(self) -> bool:
         """Needs no model and no store, so a busy server or a lost database does not fail it."""

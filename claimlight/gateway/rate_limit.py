@@ -1,9 +1,10 @@
-"""Limit each client's requests a minute, across all copies that share a Redis."""
+"""Limit each client's requests, across all copies that share a Redis."""
 
 import math
 import time
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
+from flask import request
 from limits import RateLimitItemPerMinute
 from limits.errors import StorageError
 from limits.storage import storage_from_string
@@ -15,32 +16,35 @@ from claimlight.gateway.conversations import REDIS_SECONDS
 
 
 class RateLimit:
-    def __init__(self, per_minute: int, redis_url: str | None) -> None:
-        self._limit = RateLimitItemPerMinute(per_minute)
+    """A client may make `most` of `what` in so many `minutes`. 0 sets no limit."""
+
+    def __init__(self, what: str, most: int, minutes: int, redis_url: str | None) -> None:
+        period = "a minute" if minutes == 1 else f"in {minutes} minutes"
+        self._refusal = f"too many {what}; the limit is {most} {period}"
+        self._limit = RateLimitItemPerMinute(most, minutes, namespace=what)
         options = {"wrap_exceptions": True, "socket_timeout": REDIS_SECONDS}
         storage = storage_from_string(redis_url or "memory://", **options)
         self._limiter = FixedWindowRateLimiter(storage)  # type: ignore[arg-type]
 
-    def count(self, address: str) -> None:
-        client = _client(address)
+    def count(self) -> None:
         try:
-            if not self._limit.amount or self._limiter.hit(self._limit, client):
+            if not self._limit.amount or self._limiter.hit(self._limit, _client()):
                 return
-            reset = self._limiter.get_window_stats(self._limit, client).reset_time
+            reset = self._limiter.get_window_stats(self._limit, _client()).reset_time
         except StorageError as error:
             raise ClaimlightError("cannot use Redis") from error
-        raise TooManyRequests(
-            f"too many requests; the limit is {self._limit.amount} a minute",
-            retry_after=max(math.ceil(reset - time.time()), 1),
-        )
+        raise TooManyRequests(self._refusal, retry_after=max(math.ceil(reset - time.time()), 1))
+
+    def forget(self) -> None:
+        self._limiter.clear(self._limit, _client())
 
 
-def _client(address: str) -> str:
+def _client() -> str:
     """One IPv6 subscriber has a whole /64 of addresses."""
     try:
-        parsed = ip_address(address)
+        parsed = ip_address(request.remote_addr or "")
     except ValueError:
         return "unknown"
     if isinstance(parsed, IPv6Address):
         return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
-    return address
+    return str(parsed)

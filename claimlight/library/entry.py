@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from claimlight.results import Rating
 from claimlight.tables.cells import plain_name
 
+# The origin of what was written on the editors' page.
+BY_EDITOR = "editor"
+
 
 @dataclass(frozen=True)
 class FactCheck:
@@ -28,6 +31,14 @@ class FactCheck:
     opposites: tuple[str, ...] = ()
     origin: str = ""
     id: int | None = None
+
+    @property
+    def all_wordings(self) -> tuple[str, ...]:
+        return tuple(filter(None, [self.claim, self.translated_claim, *self.wordings]))
+
+    @property
+    def is_by_editor(self) -> bool:
+        return self.origin == BY_EDITOR
 
     @property
     def fingerprint(self) -> str:

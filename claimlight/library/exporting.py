@@ -6,27 +6,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from claimlight.errors import InputError
 from claimlight.library.entry import FactCheck
-from claimlight.paths import replacing
-from claimlight.tables.writing import TABLE_SUFFIXES, write_table
+from claimlight.tables.writing import TABLE_SUFFIXES, new_file, write_records
 
 
 def export(entries: Sequence[FactCheck], path: Path) -> None:
-    suffix = path.suffix.lower()
-    if suffix not in (*TABLE_SUFFIXES, ".jsonl", ".json"):
-        raise InputError(f"cannot write {path}: name it .csv, .tsv, .xlsx, .jsonl or .json")
-    if not path.parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}")
     records = [_record(entry) for entry in entries]
-    with replacing(path) as partial:
-        if suffix in TABLE_SUFFIXES:
-            header = list(_record(FactCheck("", "unrated")))
-            write_table(partial, [header, *([*map(_cell, one.values())] for one in records)])
-        else:
-            documents: list[Any] = records if suffix == ".jsonl" else [records]
-            lines = (json.dumps(document, ensure_ascii=False) + "\n" for document in documents)
-            partial.write_text("".join(lines), encoding="utf-8")
+    with new_file(path, (*TABLE_SUFFIXES, ".jsonl", ".json")) as partial:
+        if path.suffix.lower() == ".json":
+            partial.write_text(json.dumps(records, ensure_ascii=False) + "\n", encoding="utf-8")
+            return
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            records = [{name: as_cell(value) for name, value in one.items()} for one in records]
+        write_records(partial, list(_record(FactCheck("", "unrated"))), records)
 
 
 def _record(entry: FactCheck) -> dict[str, Any]:
@@ -41,5 +33,5 @@ def _record(entry: FactCheck) -> dict[str, Any]:
     }
 
 
-def _cell(value: str | tuple[str, ...] | None) -> str:
+def as_cell(value: str | tuple[str, ...] | None) -> str:
     return "\n".join(value) if isinstance(value, tuple) else value or ""

@@ -1,6 +1,7 @@
 """Turn rows into fact-checks, with a note on every row that needs a person's eye."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,6 +34,12 @@ class Import:
     notes: list[str] = field(default_factory=list)
     skipped: int = 0
 
+    def summary(self, stored: Counter[str]) -> str:
+        return (
+            f"Added {stored['added']:,}, updated {stored['updated']:,}, "
+            f"already there {stored['unchanged']:,}, skipped {self.skipped:,}"
+        )
+
 
 def read_fact_checks(path: Path, date_order: DateOrder | None = None) -> Import:
     found = from_rows(read_rows(path, COLUMNS, unwrap), date_order)
@@ -47,7 +54,7 @@ def from_rows(rows: Sequence[Row], date_order: DateOrder | None = None) -> Impor
     first_places: dict[str, str] = {}
     for row in tqdm(rows, "Reading", unit=" rows", leave=False, delay=1):
         try:
-            entry, notes = _entry(row.values, date_order)
+            entry, notes = read_entry(row.values, date_order)
         except ValueError as error:
             raise InputError(f"{row.place}: {error}. Nothing was imported") from error
         first_place = first_places.setdefault(entry.fingerprint, row.place)
@@ -65,7 +72,9 @@ def from_rows(rows: Sequence[Row], date_order: DateOrder | None = None) -> Impor
     return found
 
 
-def _entry(values: dict[str, Any], date_order: DateOrder | None) -> tuple[FactCheck, list[str]]:
+def read_entry(values: dict[str, Any], date_order: DateOrder | None) -> tuple[FactCheck, list[str]]:
+    """The fact-check, and notes on it. Raises ValueError."""
+
     def text(name: str) -> str:
         return _text(values.get(name), name)
 

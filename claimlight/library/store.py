@@ -3,32 +3,32 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 from uuid import uuid4
 
-from filelock import FileLock
-from sqlalchemy import Connection, false, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, RowMapping, select
 
-from claimlight.errors import ClaimlightError, InputError
-from claimlight.library.database import connect, migrate
+from claimlight.database.connection import Database
+from claimlight.database.queries import Page, having_id, having_words, page_of
+from claimlight.database.schema import fact_checks, library_state
+from claimlight.errors import InputError
 from claimlight.library.entry import FactCheck
 from claimlight.library.importing import read_fact_checks
-from claimlight.library.schema import fact_checks, library_state
-from claimlight.paths import cache_folder, shipped
+from claimlight.paths import shipped
+
+_ENTRIES = select(*(column for column in fact_checks.c if column.name != "fingerprint"))
+_SEARCHED = "claim", "translated_claim", "explanation", "publisher", "url", "rating", "origin"
 
 
 class Library:
     """Opens the database. A new one is given the starter entries, once."""
 
     def __init__(self, url: str | None = None) -> None:
-        self._engine = connect(url)
-        with FileLock(cache_folder("locks") / "library.lock"), self._transaction() as connection:
-            migrate(connection)
-            if connection.scalar(select(library_state.c.change_token)) is None:
-                _add(connection, _starter_entries())
+        self.database = Database(url)
+        self._transaction = self.database.transaction
+        if self.change_token() is None:
+            self.add(_starter_entries())
 
     def change_token(self) -> str:
         with self._transaction() as connection:
@@ -38,29 +38,51 @@ class Library:
         with self._transaction() as connection:
             return _entries(connection)
 
+    def get(self, entry_id: int) -> FactCheck:
+        with self._transaction() as connection:
+            return _get(connection, entry_id)
+
+    def newest(self, search: str = "", page: int = 1) -> Page[FactCheck]:
+        """The entries that hold every word of `search`."""
+        query = _ENTRIES.where(having_words(search, *fact_checks.c[_SEARCHED]))
+        with self._transaction() as connection:
+            rows = page_of(connection, query.order_by(fact_checks.c.id.desc()), page)
+        return Page(list(map(_entry, rows.items)), rows.number, rows.total)
+
     def add(self, entries: Iterable[FactCheck]) -> Counter[str]:
         """Returns how many were `added`, `updated` and `unchanged`."""
         with self._transaction() as connection:
             return _add(connection, entries)
 
+    def save(self, entry: FactCheck) -> int:
+        """Rewrite the entry that has its id. One without an id is added, or joined to its twin.
+
+        Returns the id.
+        """
+        with self._transaction() as connection:
+            _mark_changed(connection)
+            twins = _entries(connection, fact_checks.c.fingerprint == entry.fingerprint)
+            if entry.id is None and not twins:
+                insert = fact_checks.insert().returning(fact_checks.c.id)
+                return connection.scalars(insert, _row(entry)).one()
+            if entry.id is None:
+                wordings = tuple(dict.fromkeys(twins[0].wordings + entry.wordings))
+                entry = _merge(twins[0], replace(entry, wordings=wordings))
+            elif twins and twins[0].id != entry.id:
+                raise InputError(f"fact-check {twins[0].id} has that claim, rating and source")
+            entry_id = entry.id or 0
+            _get(connection, entry_id)
+            connection.execute(
+                fact_checks.update().where(fact_checks.c.id == entry_id), _row(entry)
+            )
+            return entry_id
+
     def remove(self, entry_id: int) -> FactCheck:
         with self._transaction() as connection:
             _mark_changed(connection)
-            own = fact_checks.c.id == entry_id if 0 < entry_id < 2**31 else false()
-            removed = next(iter(_entries(connection, own)), None)
-            if not removed:
-                raise InputError(f"there is no fact-check with the id {entry_id}")
-            connection.execute(fact_checks.delete().where(own))
+            removed = _get(connection, entry_id)
+            connection.execute(fact_checks.delete().where(fact_checks.c.id == entry_id))
             return removed
-
-    @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
-        try:
-            with self._engine.begin() as connection:
-                yield connection
-        except DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
-            raise ClaimlightError(f"cannot use the library's database: {cause}") from error
 
 
 def _starter_entries() -> Iterator[FactCheck]:
@@ -99,13 +121,19 @@ def _mark_changed(connection: Connection) -> None:
     connection.execute(library_state.update().values(change_token=uuid4().hex))
 
 
+def _get(connection: Connection, entry_id: int) -> FactCheck:
+    if not (found := _entries(connection, having_id(fact_checks, entry_id))):
+        raise InputError(f"there is no fact-check with the id {entry_id}")
+    return found[0]
+
+
 def _entries(connection: Connection, *conditions: Any) -> list[FactCheck]:
-    columns = [column for column in fact_checks.c if column.name != "fingerprint"]
-    rows = connection.execute(
-        select(*columns).where(*conditions).order_by(fact_checks.c.id)
-    ).mappings()
-    stored = (FactCheck(**row) for row in rows)
-    return [replace(one, wordings=(*one.wordings,), opposites=(*one.opposites,)) for one in stored]
+    rows = connection.execute(_ENTRIES.where(*conditions).order_by(fact_checks.c.id)).mappings()
+    return list(map(_entry, rows))
+
+
+def _entry(row: RowMapping) -> FactCheck:
+    return FactCheck(**{**row, "wordings": (*row["wordings"],), "opposites": (*row["opposites"],)})
 
 
 def _row(entry: FactCheck) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import os
 import socket
 from threading import Thread
 from typing import Any
+from urllib.parse import urlsplit
 
 from flask import Flask
 from waitress import create_server
@@ -52,6 +53,8 @@ def serve_in_background(
             "trusted_proxy_count": configuration.proxy_count,
             "trusted_proxy_headers": "x-forwarded-for",
         }
+    if configuration and configuration.public_url:
+        proxy["url_prefix"] = urlsplit(configuration.public_url).path
     server = create_server(
         app,
         sockets=[listener],

@@ -36,5 +36,6 @@ def start_logging(configuration: Configuration) -> None:
     handler.setFormatter(JsonLines(configuration.log_text))
     handler.setLevel(configuration.log_level.upper())
     logging.basicConfig(handlers=[handler], force=True)
-    logging.getLogger("claimlight").setLevel(logging.INFO)
+    # Were it below the handler's level, Flask would add a handler of its own, which quotes errors.
+    logging.getLogger("claimlight").setLevel(handler.level)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from threading import Thread
 
 from claimlight.checker import WARM_UP, Checker
-from claimlight.errors import BusyError, InputError
+from claimlight.errors import BusyError
 from claimlight.probe.limits import Limits
 from claimlight.results import Probe
 from claimlight.serving.gate import Gate
@@ -29,8 +29,6 @@ class Prober:
         self._loading: Future[Probe] | None = None
 
     def probe(self, text: str, budget: int = Limits.budget) -> Probe:
-        if Limits(budget).budget > LARGEST_BUDGET:
-            raise InputError(f"budget may be {LARGEST_BUDGET:,} at most")
         start_by = time.monotonic() + SECONDS_TO_START
         with self._gate.turn():
             self._wait_for_the_generator(start_by - time.monotonic())

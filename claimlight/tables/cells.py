@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-# Apostrophes before the sign count too, so that guarding can be undone exactly.
-_FORMULA = re.compile(r"'*[=+\-@]")
+# Apostrophes before the sign count too, so that guarding can be undone exactly. A negative number
+# is no formula.
+_FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)'*\s*[=+\-@]")
 
 
 def guard(text: str) -> str:

@@ -13,6 +13,7 @@ DateOrder = Literal["dmy", "mdy"]
 
 _DAY_AND_MONTH = regex.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/. ](?:\d{4}|\d{2})\b")
 _EXCEL_SERIAL = regex.compile(r"\d{5}(?:\.\d+)?")
+_ORDER_ADVICE = "write it as YYYY-MM-DD, or give the date order (--date-order dmy or mdy)"
 _BLANK = {"", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "unknown", "未知", "无"}
 
 
@@ -35,7 +36,7 @@ def iso_date(value: object, order: DateOrder | None) -> str | None:
         return f"{from_excel(float(text)):%Y-%m-%d}"
     pair = _DAY_AND_MONTH.match(text)
     if pair and not order and int(pair[1]) != int(pair[2]) and max(map(int, pair.groups())) <= 12:
-        raise ValueError(f'the date "{text}" is ambiguous; pass --date-order dmy or mdy')
+        raise ValueError(f'the date "{text}" is ambiguous; {_ORDER_ADVICE}')
     try:
         # A part that the text leaves out comes from the default, and so differs between the two.
         one, other = (

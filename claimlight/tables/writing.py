@@ -1,30 +1,84 @@
-"""Write a table whose cells open as text, never as formulas."""
+"""Write records one at a time, to a file whose cells open as text, never as formulas."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
+import regex
 from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
 
+from claimlight.errors import InputError
+from claimlight.paths import replacing
 from claimlight.tables.cells import guard
+
+Record = Mapping[str, Any]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
+# XML cannot hold these, so a workbook spells them _x001B_, and the underscore of a look-alike too.
+_NOT_XML = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\p{Cs}]|_(?=x[\dA-Fa-f]{4}_)")
 
-def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
+
+@contextmanager
+def new_file(path: Path, suffixes: Sequence[str]) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only once it is whole."""
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"cannot write {path}: its name must end in one of {', '.join(suffixes)}")
+    if not path.parent.is_dir():
+        raise InputError(f"there is no folder {path.parent}")
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    with replacing(path) as partial:
+        yield partial
+
+
+def write_records(path: Path, header: Sequence[str], records: Iterable[Record]) -> None:
+    """As JSON Lines, or else as a table of the header's fields."""
+    if path.suffix.lower() != ".jsonl":
+        write_table(path, chain([header], ([one.get(name) for name in header] for one in records)))
+        return
+    with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        for record in records:
+            print(json.dumps(record, ensure_ascii=False, default=str), file=file)
+
+
+def write_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     if path.suffix.lower() == ".xlsx":
         _write_workbook(path, rows)
         return
     # Excel takes a file for UTF-8 only if it begins with a byte-order mark.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
-        writer.writerows(map(guard, row) for row in rows)
+        writer.writerows([guard(cell_text(cell)) for cell in row] for row in rows)
 
 
-def _write_workbook(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    for number, row in enumerate(rows, start=1):
-        for column, text in enumerate(row, start=1):
-            sheet.cell(number, column, text).data_type = "s"
-    workbook.save(path)
+def cell_text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def _write_workbook(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    try:
+        for row in rows:
+            sheet.append([_cell(sheet, value) for value in row])
+    finally:
+        # Saving is also what clears away the temporary file that the rows went to.
+        workbook.save(path)
+
+
+def _cell(sheet: Any, value: Any) -> Any:
+    """Dates and numbers stay what they are, but for a number that Excel would round."""
+    if not isinstance(value, str | list | dict) and not (type(value) is int and abs(value) > 1e15):
+        return value
+    text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
+    cell = WriteOnlyCell(sheet, text)
+    cell.data_type = "s"
+    return cell

@@ -12,6 +12,7 @@ _SENTENCE_END = regex.compile(
     # A line that goes on in lower case was only wrapped.
     r"|\n(?![ \t]*\p{Ll}))"
 )
+_UNENDED = regex.compile(r"(?<![.!?。！？:：]\W*)\Z")
 _TRIMMED = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 
 
@@ -19,3 +20,11 @@ def sentence_spans(text: str) -> list[Span]:
     ends = [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     trimmed = (_TRIMMED.search(text, *span) for span in zip([0, *ends], ends, strict=False))
     return [match.span() for match in trimmed if match]
+
+
+def on_one_line(text: str) -> str:
+    """A sentence that only a line break ended gets a full stop, so that it stays one."""
+    if len(text.splitlines()) < 2:
+        return text.strip()
+    sentences = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
+    return " ".join([*(_UNENDED.sub(".", one) for one in sentences[:-1]), *sentences[-1:]])

@@ -4,7 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 import regex
@@ -24,6 +24,12 @@ _GRAPHEME = regex.compile(r"\X")
 def character_boundaries(text: str) -> set[int]:
     """The offsets at which no visible character is cut."""
     return {grapheme.start() for grapheme in _GRAPHEME.finditer(text)} | {len(text)}
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut after so many visible characters."""
+    kept = "".join(grapheme[0] for grapheme in islice(_GRAPHEME.finditer(text), most))
+    return text if kept == text else f"{kept}…"
 
 
 def word_spans(text: str) -> list[Span]:

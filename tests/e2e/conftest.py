@@ -8,10 +8,16 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from uuid import uuid4
 
 import psutil
 import pytest
 import requests
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from claimlight.probe.generators import load_generator
@@ -42,6 +48,26 @@ class Stack:
             time.sleep(0.5)
 
 
+@dataclass
+class Site:
+    folder: Path
+    address: str
+
+    def publish(self, html):
+        name = f"{uuid4().hex}.html"
+        (self.folder / name).write_text(html, encoding="utf-8")
+        return f"{self.address}/{name}"
+
+
+@contextmanager
+def running_site(folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield Site(folder, f"http://127.0.0.1:{server.server_port}")
+        server.shutdown()
+
+
 @contextmanager
 def running_stack(stderr=None, **settings):
     command = [sys.executable, "-m", "claimlight", "serve", "--port", "0"]
@@ -64,9 +90,41 @@ def prepared_generator():
 
 
 @pytest.fixture(scope="session")
-def stack():
-    with running_stack() as shared:
+def site(tmp_path_factory):
+    """Another origin, which the shared stack allows."""
+    with running_site(tmp_path_factory.mktemp("site")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def other_site(tmp_path_factory):
+    with running_site(tmp_path_factory.mktemp("site")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def stack(site):
+    settings = {
+        "CLAIMLIGHT_ALLOWED_ORIGINS": site.address,
+        "CLAIMLIGHT_EDITOR_PASSWORD": "测试 pass",
+    }
+    with running_stack(**settings) as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def accessibility_faults():
+    """The serious and critical findings of axe-core on a page."""
+
+    def find(page):
+        violations = Axe().run(page).response["violations"]
+        return [
+            (one["id"], [node["html"] for node in one["nodes"]])
+            for one in violations
+            if one["impact"] in ("serious", "critical")
+        ]
+
+    return find
 
 
 @pytest.fixture(scope="session")

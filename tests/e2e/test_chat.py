@@ -1,6 +1,6 @@
 import pytest
 
-from claimlight.chat.replies import phrases
+from claimlight.chat.phrases import phrases
 
 ENGLISH = "Bill Gates admitted that the vaccine will kill 700,000 people!"
 CHINESE = "紧急通知：今晚有一批有毒大米流入市场，已有多人死亡，请大家赶快转发给家人朋友！"

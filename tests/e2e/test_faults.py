@@ -13,8 +13,8 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from claimlight.gateway.app import WAITING, WORKING
 from claimlight.paths import cache_folder
+from claimlight.serving.services import WAITING, WORKING
 
 RATE_LIMIT = 100
 PROXY = "127.0.0.2"

@@ -1,4 +1,4 @@
-"""Alembic's entry point. The library hands it a connection that is inside a transaction."""
+"""Alembic's entry point. It is handed a connection that is inside a transaction."""
 
 from alembic import context
 

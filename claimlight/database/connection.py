@@ -1,19 +1,39 @@
-"""Connect to the library's database, and bring it up to the current format."""
+"""Connect to the database, and bring it up to the current format."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
+from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from claimlight.errors import ClaimlightError, InputError
-from claimlight.paths import user_data_folder
+from claimlight.paths import cache_folder, user_data_folder
 
 SQLITE_WAIT_SECONDS = 60
 MIGRATION_LOCK = int.from_bytes(b"claims")
+
+
+class Database:
+    def __init__(self, url: str | None = None) -> None:
+        self._engine = connect(url)
+        with FileLock(cache_folder("locks") / "library.lock"), self.transaction() as connection:
+            migrate(connection)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """One that writes must write first: SQLite does not let a reader wait to become one."""
+        try:
+            with self._engine.begin() as connection:
+                yield connection
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise ClaimlightError(f"cannot use the library's database: {cause}") from error
 
 
 def connect(url: str | None) -> Engine:
@@ -28,15 +48,17 @@ def connect(url: str | None) -> Engine:
     except (ArgumentError, ValueError) as error:
         raise InputError("the database URL must begin sqlite:/// or postgresql://") from error
     except ImportError as error:
-        raise ClaimlightError(f"{error}; for PostgreSQL, run ./install postgres") from error
+        raise ClaimlightError(f"{error}; for PostgreSQL, install the postgres extra") from error
     # Left to itself, Python's driver would run a migration's statements outside any transaction.
     options = {"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
     engine = create_engine(address, connect_args=options, hide_parameters=True)
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    # A deleted message must not linger in the file.
+    event.listen(engine, "connect", lambda driver, _: driver.execute("PRAGMA secure_delete = ON"))
     return engine
 
 
-def migrate(connection: Connection) -> None:
+def migrate(connection: Connection, revision: str = "head") -> None:
     if connection.dialect.name == "postgresql":
         # Copies on several machines may all start at once against a new database.
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
@@ -44,7 +66,7 @@ def migrate(connection: Connection) -> None:
     scripts = Path(__file__).with_name("migrations")
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
     try:
-        command.upgrade(config, "head")
+        command.upgrade(config, revision)
     except CommandError as error:
         raise ClaimlightError("the library has a newer format; upgrade claimlight") from error
 

@@ -1,0 +1,59 @@
+"""Share or report a check: the only two ways in which a reader's message is stored."""
+
+import logging
+from dataclasses import dataclass, replace
+
+from claimlight.chat.replies import check_reply, phrase_reply
+from claimlight.chat.reply_types import Reply
+from claimlight.chat.share_reply import share_reply
+from claimlight.checker import Checker
+from claimlight.desk.reports import Reports
+from claimlight.desk.shares import Shares
+from claimlight.errors import ClaimlightError
+from claimlight.results import Check
+
+from .turn import AboutACheck, Remembered, Turn
+
+
+@dataclass
+class Storing(AboutACheck):
+    """Only a button stores: a typed "share this" may be the end of a pasted rumour."""
+
+    without_a_check = "nothing_to_save"
+    checker: Checker
+
+    def store(self, check: Check, turn: Turn) -> Reply:
+        raise NotImplementedError
+
+    def reply(self, check: Remembered, turn: Turn) -> Reply:
+        if not turn.button:
+            kind = "share" if turn.intent == "share" else "ask"
+            button = replace(check, language=turn.language).button(kind)
+            return phrase_reply(f"confirm_{turn.intent}", turn.language, button)
+        try:
+            return self.store(self.checker.check(check.text), turn)
+        except ClaimlightError as error:
+            logging.getLogger(__name__).error("%s", error)
+            return phrase_reply("not_saved", turn.language)
+
+
+@dataclass
+class ShareCheck(Storing):
+    action = "action_share"
+    shares: Shares
+
+    def store(self, check: Check, turn: Turn) -> Reply:
+        if check.obstacle:
+            return check_reply(check, turn.language)
+        token = self.shares.add(check, turn.language, turn.conversation)
+        return share_reply(check, turn.language, f"{turn.site}/shared/{token}")
+
+
+@dataclass
+class ReportMessage(Storing):
+    action = "action_report"
+    reports: Reports
+
+    def store(self, check: Check, turn: Turn) -> Reply:
+        self.reports.add(check, "ask" if turn.button == "ask" else "wrong", turn.conversation)
+        return phrase_reply("reported", turn.language)

@@ -1,0 +1,1 @@
+"""Check every message in a file."""

@@ -1,0 +1,97 @@
+"""What the bot says. Every reply's `text` reads well alone, for channels without HTML."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from claimlight.results import Check, Probe
+
+Part = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Button:
+    title: str
+    payload: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said:
+    text: str
+    language: str
+    buttons: tuple[Button, ...] = ()
+
+
+@dataclass(frozen=True)
+class Share:
+    """A saved check's link, and a polite note to paste into the group chat."""
+
+    url: str
+    correction: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextReply(Said):
+    """The answer to a share button also has `share`, and `advice` to stand above it."""
+
+    type: Literal["text"] = "text"
+    share: Share | None = None
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class ClaimWording:
+    text: str
+    headline: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckReply(Said):
+    """`claims` is in the order of `check.claims`."""
+
+    type: Literal["check"] = "check"
+    check: Check
+    headline: str
+    advice: str
+    caveat: str
+    claims: tuple[ClaimWording, ...]
+
+
+@dataclass(frozen=True)
+class ParaphraseWording:
+    """A part is {"text"} or {"old", "new"}. The wording scores are out of 100."""
+
+    parts: list[Part]
+    before: int
+    after: int
+    headline: str
+    meaning: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeReply(Said):
+    """`paraphrases` is in the order of `probe.paraphrases`."""
+
+    type: Literal["probe"] = "probe"
+    probe: Probe
+    headline: str
+    advice: str
+    caveat: str
+    paraphrases: tuple[ParaphraseWording, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnswerReply(Said):
+    """The answer to a question about COVID-19, with its source."""
+
+    type: Literal["answer"] = "answer"
+    topic: str
+    answer: str
+    publisher: str
+    url: str
+    date: str | None
+    caveat: str
+
+
+Reply = Annotated[TextReply | CheckReply | ProbeReply | AnswerReply, Field(discriminator="type")]

@@ -1,0 +1,1 @@
+"""The one database, which holds the library, the reports and the shared checks."""

@@ -1,0 +1,36 @@
+"""Format 2: reports, shared checks and the key that signs editors' cookies."""
+
+import secrets
+
+from alembic import op
+from sqlalchemy import JSON, Column, DateTime, Integer, String, Text
+
+revision = "2"
+down_revision = "1"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "reports",
+        Column("id", Integer, primary_key=True),
+        Column("fingerprint", String(64), nullable=False, unique=True),
+        Column("rumour", String(16), nullable=False, index=True),
+        Column("gist", JSON, nullable=False),
+        Column("text", Text, nullable=False),
+        Column("reason", String(16), nullable=False),
+        Column("verdict", String(16), nullable=False),
+        Column("created", DateTime, nullable=False),
+        Column("label", String(16)),
+        Column("fact_check_id", Integer),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "shares",
+        Column("token", String(32), primary_key=True),
+        Column("text", Text, nullable=False),
+        Column("result", JSON, nullable=False),
+        Column("language", String(8), nullable=False),
+        Column("created", DateTime, nullable=False, index=True),
+    )
+    keys = op.create_table("signing_key", Column("key", String(64), primary_key=True))
+    op.bulk_insert(keys, [{"key": secrets.token_hex(32)}])

@@ -1,0 +1,1 @@
+"""What readers leave for others: reports for the editors, and shared checks."""

@@ -1,0 +1,1 @@
+"""The editors' page: the queue of reports, the library and the shared checks."""

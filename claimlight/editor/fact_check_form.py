@@ -1,0 +1,63 @@
+"""The form in which an editor writes a fact-check."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from datetime import date
+
+from flask import session
+
+from claimlight.errors import InputError
+from claimlight.library.entry import BY_EDITOR, FactCheck
+from claimlight.library.exporting import as_cell
+from claimlight.library.importing import read_entry
+from claimlight.library.ratings import normalise_rating
+from claimlight.text.sentences import on_one_line
+
+Fields = Mapping[str, str]
+
+LONGEST_REMEMBERED = 200
+
+
+def new_fields(claim: str = "") -> Fields:
+    return {"claim": claim, "date": str(date.today()), "publisher": session.get("publisher", "")}
+
+
+def fields_of(entry: FactCheck) -> Fields:
+    return {name: as_cell(value) for name, value in asdict(entry).items()}
+
+
+def written(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
+    """A new fact-check, which `messages` are to get as their answer."""
+    entry = _read(fields, messages)
+    session["publisher"] = fields.get("publisher", "")[:LONGEST_REMEMBERED]
+    return replace(entry, origin=BY_EDITOR)
+
+
+def rewritten(old: FactCheck, fields: Fields) -> FactCheck:
+    """Mending a link or a date does not make an entry the editors' own."""
+    new = _read(fields)
+    is_same_answer = (new.rating, new.explanation) == (old.rating, old.explanation)
+    return replace(
+        new,
+        id=old.id,
+        origin=old.origin if is_same_answer else BY_EDITOR,
+        language=old.language if new.claim == old.claim else new.language,
+        original_rating=old.original_rating if new.rating == old.rating else new.original_rating,
+    )
+
+
+def _read(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
+    rating = fields.get("rating", "")
+    if normalise_rating(rating) != rating:
+        raise InputError("choose a rating")
+    if not (claim := on_one_line(fields.get("claim", ""))):
+        raise InputError("write the claim")
+    wordings = [*fields.get("wordings", "").splitlines(), *map(on_one_line, messages)]
+    try:
+        entry, _ = read_entry({**fields, "claim": claim, "wordings": wordings}, date_order=None)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    if fields.get("url", "").strip() and not entry.url:
+        raise InputError("the link must begin http:// or https://")
+    distinct = (one for one in dict.fromkeys(entry.wordings) if one != entry.claim)
+    return replace(entry, wordings=tuple(distinct))

@@ -1,0 +1,60 @@
+"""A message's way to its verdict, step by step."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from claimlight.classifier.reading import Reading
+from claimlight.classifier.settings import Settings
+from claimlight.highlights.weights import highlight_claims
+from claimlight.results import Check, Language, Obstacle, Segment, Verdict
+from claimlight.text.language import detect_language
+from claimlight.text.message import Message
+from claimlight.verdicts import combine, find_obstacle, judge_claim
+
+if TYPE_CHECKING:
+    from claimlight.classifier.classifier import Classifier
+    from claimlight.evidence.judge import Judge, NoLibrary, Ruling
+
+Highlight = Literal["pooling", "vote"]
+
+
+def check_messages(
+    texts: Sequence[str], highlight: Highlight, classifier: "Classifier", judge: "Judge | NoLibrary"
+) -> list[Check]:
+    languages = list(map(detect_language, texts))
+    obstacles = list(map(find_obstacle, texts, languages))
+    readings = classifier.read_all(texts)
+    rulings = judge.rule(list(map(_to_look_up, texts, obstacles)))
+    return [
+        _conclude(*message, classifier.settings, highlight)
+        for message in zip(texts, languages, obstacles, readings, rulings, strict=True)
+    ]
+
+
+def _to_look_up(text: str, obstacle: Obstacle | None) -> Message:
+    """One in another language too, as an editor may have answered that very message."""
+    return Message(text if obstacle in (None, "other_language") else "")
+
+
+def _conclude(
+    text: str,
+    language: Language,
+    obstacle: Obstacle | None,
+    reading: Reading,
+    rulings: Sequence["Ruling"],
+    settings: Settings,
+    highlight: Highlight,
+) -> Check:
+    probability = round(reading.fake_probability, 4)
+    if obstacle and not (rulings and all(ruling.recognised for ruling in rulings)):
+        verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
+        unmarked = (Segment(text, 0.0),)
+        return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
+
+    judged = (judge_claim(ruling, reading, probability, settings, language) for ruling in rulings)
+    claims = tuple(filter(None, judged))
+    piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
+    segments = highlight_claims(text, claims, reading, piece_scores)
+    unverified = sum(not ruling.compared for ruling in rulings)
+    verdict, basis = combine(claims)
+    return Check(text, language, verdict, basis, probability, segments, claims, None, unverified)
