@@ -1,9 +1,13 @@
+import os
 import string
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import text
 
 from claimlight import Checker
+from claimlight.database.connection import connect
+from claimlight.database.schema import metadata
 from claimlight.library.store import Library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -24,6 +28,20 @@ def scratch_library(tmp_path_factory):
 def empty_library(tmp_path, monkeypatch):
     monkeypatch.setenv("CLAIMLIGHT_DATABASE_URL", f"sqlite:///{tmp_path / 'library.db'}")
     monkeypatch.setenv("CLAIMLIGHT_STARTER_LIBRARY", "0")
+    return Library()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def library(request, empty_library, monkeypatch):
+    """An empty library, on PostgreSQL too if CLAIMLIGHT_TEST_POSTGRES_URL names one."""
+    if request.param == "sqlite":
+        return empty_library
+    url = os.environ.get("CLAIMLIGHT_TEST_POSTGRES_URL") or pytest.skip("no PostgreSQL is named")
+    with connect(url).begin() as connection:
+        connection.execute(
+            text(f"DROP TABLE IF EXISTS {', '.join(metadata.tables)}, alembic_version")
+        )
+    monkeypatch.setenv("CLAIMLIGHT_DATABASE_URL", url)
     return Library()
 
 

@@ -131,7 +131,7 @@ def test_doubtful_rows_are_reported_by_line(read):
         ("claim,rating,date\nCats bark,False,03/04/2021\n", "a.csv", "line 2.*--date-order"),
         ("claim,rating,date\nCats bark,False,soon\n", "a.csv", "line 2.*not a date"),
         ("claim,notes\nCats bark,False\n", "a.csv", "claim, rating"),
-        ("claim,rating\nCats, I hear, bark,False\n", "a.csv", "line 2 has more cells"),
+        ("claim,rating\nCats, I hear, bark,False\n", "a.csv", "line 2.*more cells"),
         ('claim,rating\n"Cats bark,False\nDogs mew,False\n', "a.csv", "line 2.*quote"),
         ("claim,rating\n猫会叫,真\n".encode("gbk"), "a.csv", "not UTF-8"),
         ('{"claim": "Cats bark", "rating": "False"}\n{"claim":\n', "a.jsonl", "line 2"),

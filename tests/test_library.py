@@ -1,7 +1,6 @@
 """The stored library. With CLAIMLIGHT_TEST_POSTGRES_URL set, on PostgreSQL too."""
 
 import json
-import os
 from dataclasses import replace
 
 import pytest
@@ -34,17 +33,6 @@ AWKWARD = FactCheck(
     opposites=("No",),
     origin="model-written",
 )
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def library(request, empty_library, monkeypatch):
-    if request.param == "sqlite":
-        return empty_library
-    url = os.environ.get("CLAIMLIGHT_TEST_POSTGRES_URL") or pytest.skip("no PostgreSQL is named")
-    with connect(url).begin() as connection:
-        connection.execute(text("DROP TABLE IF EXISTS fact_checks, library_state, alembic_version"))
-    monkeypatch.setenv("CLAIMLIGHT_DATABASE_URL", url)
-    return Library()
 
 
 def test_the_migrations_build_the_schema(library):

@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any, get_args
 
 from rich.console import Console
@@ -11,15 +12,21 @@ from claimlight.chat.replies import check_reply, reply_language
 from claimlight.checker import Checker
 from claimlight.cli.arguments import add_classifier_option
 from claimlight.cli.terminal import message_from, printable
+from claimlight.errors import InputError
 from claimlight.pipeline import Highlight
 from claimlight.results import Check
 
 
 def register(commands: Any) -> None:
-    parser = commands.add_parser("check", help="check one message; needs no server")
-    parser.add_argument("text", metavar="TEXT", help="the message, or - to read standard input")
-    parser.add_argument("--json", action="store_true", help="print the Check as one line of JSON")
-    parser.add_argument(
+    parser = commands.add_parser("check", help="check a message or a file; needs no server")
+    given = parser.add_mutually_exclusive_group(required=True).add_argument
+    given("text", nargs="?", metavar="TEXT", help="the message, or - to read standard input")
+    given("--file", type=Path, metavar="F", help="CSV, TSV, Excel, JSON Lines or plain text")
+    add = parser.add_argument
+    add("--column", metavar="C", help="the file's column of messages; by default it is found")
+    add("--out", type=Path, metavar="F", help="write .csv, .tsv, .xlsx, .jsonl or .html")
+    add("--json", action="store_true", help="print each Check as one line of JSON")
+    add(
         "--highlight",
         choices=get_args(Highlight),
         default="pooling",
@@ -30,6 +37,13 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.file:
+        from claimlight.cli import check_file
+
+        check_file.run(arguments)
+        return
+    if arguments.column or arguments.out:
+        raise InputError("--column and --out go with --file")
     text = message_from(arguments.text)
     check = Checker(classifier=arguments.classifier).check(text, highlight=arguments.highlight)
     if arguments.json:

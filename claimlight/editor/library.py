@@ -86,4 +86,4 @@ def _uploaded() -> Import:
         try:
             return read_fact_checks(path, order)
         except InputError as error:
-            raise InputError(str(error).replace(str(path), upload.filename)) from error
+            raise InputError(str(error).replace(str(path), f"the file {upload.filename}")) from error

@@ -16,6 +16,10 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def is_filled(cell: object) -> bool:
+    return cell is not None and bool(str(cell).strip())
+
+
 def plain_name(name: object) -> str:
     """Letters and digits only, in lower case: "Mostly-False." gives "mostlyfalse"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", str(name)).casefold()))

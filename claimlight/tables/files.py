@@ -1,7 +1,7 @@
 """Read a CSV, TSV, Excel or JSON file into rows, by its suffix."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,32 +10,52 @@ from zipfile import BadZipFile, ZipFile
 import regex
 
 from claimlight.errors import InputError
-from claimlight.tables.reading import Columns, Row, read_table, read_text
+from claimlight.tables.grids import WORKBOOK_SUFFIXES, open_text
+from claimlight.tables.reading import Columns, Row, read_table
 
-Unwrap = Callable[[Any], Iterable[Mapping[str, Any]]]
+Unwrap = Callable[[Any], Iterable[Any]]
 
 LARGEST_MEGABYTES = 1000
 
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonld"}
-_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm"}
+JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonld"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES}
+_JSON_START = regex.compile(r'\s*(?:\{\s*"|<script[^>]*>\s*[{[])')
 # Data Commons publishes one document a line, each inside its script tag.
 _BETWEEN_DOCUMENTS = regex.compile(r"(?:\s|</?script[^>]*>)*")
 
 
 def read_rows(path: Path, columns: Columns, unwrap: Unwrap | None = None) -> list[Row]:
-    """`unwrap` finds the records in a JSON document; by default it is one, or a list of them."""
+    if readable_suffix(path) not in JSON_SUFFIXES:
+        return read_table(path, columns)
+    return [
+        Row(place, columns.pick(record) if isinstance(record, dict) else {})
+        for place, record in json_records(path, unwrap)
+    ]
+
+
+def readable_suffix(path: Path) -> str:
+    """A .txt file is taken for JSON or CSV, by how it begins."""
     if not path.is_file():
         raise InputError(f"there is no file at {path}")
     if _size(path) > LARGEST_MEGABYTES * 2**20:
         raise InputError(f"{path} holds more than {LARGEST_MEGABYTES} MB; split it")
     suffix = path.suffix.lower()
     if suffix == ".txt":
-        suffix = ".json" if read_text(path).lstrip().startswith(("{", "<script")) else ".csv"
-    if suffix in _JSON_SUFFIXES:
-        return list(_json_rows(read_text(path), columns, unwrap or _records_in))
-    if suffix in _TABLE_SUFFIXES:
-        return read_table(path, columns)
-    raise InputError(f"cannot read {path}: save it as .csv, .tsv, .xlsx, .jsonl or .json")
+        with open_text(path) as file:
+            return ".json" if _JSON_START.match(file.read(10_000)) else ".csv"
+    if suffix not in JSON_SUFFIXES | _TABLE_SUFFIXES:
+        raise InputError(f"cannot read {path}: save it as .csv, .tsv, .xlsx, .jsonl, .json or .txt")
+    return suffix
+
+
+def json_records(path: Path, unwrap: Unwrap | None = None) -> Iterator[tuple[str, Any]]:
+    """Each with its place. `unwrap` finds them in a document; by default it is one, or a list."""
+    with open_text(path) as file:
+        text = file.read()
+    for line, document in _documents(text):
+        records = list((unwrap or _records_in)(document))
+        for number, record in enumerate(records, start=1):
+            yield f"line {line}, item {number}" if len(records) > 1 else f"line {line}", record
 
 
 def _size(path: Path) -> int:
@@ -43,14 +63,6 @@ def _size(path: Path) -> int:
     with suppress(BadZipFile), ZipFile(path) as packed:
         return sum(member.file_size for member in packed.infolist())
     return path.stat().st_size
-
-
-def _json_rows(text: str, columns: Columns, unwrap: Unwrap) -> Iterator[Row]:
-    for line, document in _documents(text):
-        records = list(unwrap(document))
-        for number, record in enumerate(records, start=1):
-            place = f"line {line}, item {number}" if len(records) > 1 else f"line {line}"
-            yield Row(place, columns.pick(record))
 
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
@@ -69,6 +81,5 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
         yield line, document
 
 
-def _records_in(document: Any) -> Iterator[Mapping[str, Any]]:
-    records = document if isinstance(document, list) else [document]
-    return (record if isinstance(record, dict) else {} for record in records)
+def _records_in(document: Any) -> list[Any]:
+    return document if isinstance(document, list) else [document]

@@ -12,7 +12,7 @@ _SENTENCE_END = regex.compile(
     # A line that goes on in lower case was only wrapped.
     r"|\n(?![ \t]*\p{Ll}))"
 )
-_UNENDED = regex.compile(r"(?<![.!?。！？:：]\W*)\Z")
+_UNENDED = regex.compile(r"\Z(?<![.!?。！？:：]\W*)")
 _TRIMMED = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 
 

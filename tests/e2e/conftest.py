@@ -27,6 +27,7 @@ from claimlight.probe.generators import load_generator
 class Stack:
     process: subprocess.Popen
     address: str
+    password = "测试 pass"
 
     def post(self, route, **body):
         return requests.post(self.address + route, json=body, timeout=120)
@@ -106,7 +107,7 @@ def other_site(tmp_path_factory):
 def stack(site):
     settings = {
         "CLAIMLIGHT_ALLOWED_ORIGINS": site.address,
-        "CLAIMLIGHT_EDITOR_PASSWORD": "测试 pass",
+        "CLAIMLIGHT_EDITOR_PASSWORD": Stack.password,
     }
     with running_stack(**settings) as shared:
         yield shared

@@ -1,0 +1,92 @@
+"""Write each row with its result, as a table, JSON Lines or a page."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date
+from itertools import starmap
+from pathlib import Path
+from typing import Any
+
+from claimlight.batch.checking import Checked
+from claimlight.batch.reading import MessageRow
+from claimlight.chat.replies import suspect_words
+from claimlight.pages.rendering import check_card, inline_styles, templates
+from claimlight.results import Check
+from claimlight.tables.writing import TABLE_SUFFIXES, cell_text, write_records
+
+SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", ".html")
+RESULTS = (
+    *("verdict", "basis", "fake_probability", "suspect_words"),
+    *("fact_check", "fact_check_rating", "fact_check_stance", "fact_check_url", "error"),
+)
+
+
+def write_results(path: Path, columns: Sequence[str], checked: Iterable[Checked]) -> None:
+    """The input's `columns` keep their names, so a result that has the same one gives way."""
+    results = [*RESULTS, "check"] if path.suffix.lower() == ".jsonl" else RESULTS
+    names = {name: _unused(name, columns) for name in results}
+
+    def record(row: MessageRow, check: Check | None) -> dict[str, Any]:
+        result = _result(row, check)
+        return row.values | {names[name]: result.get(name) for name in results}
+
+    records = starmap(record, checked)
+    write_records(path, [*columns, *names.values()], records)
+
+
+def write_report(path: Path, name: str, checked: Iterable[Checked]) -> None:
+    counts: Counter[str] = Counter()
+
+    def shown(row: MessageRow, check: Check | None) -> dict[str, Any]:
+        counts[outcome(check)] += 1
+        cells = {column: cell_text(value).strip() for column, value in row.values.items()}
+        others = {column: text for column, text in cells.items() if text and text != row.text}
+        return {**vars(row), "others": others, "card": check and check_card(check)}
+
+    page = templates.get_template("report.html").generate(
+        name=name,
+        today=date.today(),
+        styles=inline_styles("page.css", "card.css", "report.css"),
+        rows=(shown(row, check) for row, check in checked),
+        totals=lambda: totals(counts),
+    )
+    with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        file.writelines(page)
+
+
+def outcome(check: Check | None) -> str:
+    return check.verdict.replace("_", " ") if check else "not checked"
+
+
+def totals(counts: Counter[str]) -> str:
+    each = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+    return f"{counts.total():,} row{'s' * (counts.total() != 1)}: {each}"
+
+
+def _result(row: MessageRow, check: Check | None) -> dict[str, Any]:
+    if not check:
+        return {"error": f"{row.place}: {row.fault}"}
+    result = {
+        "verdict": check.verdict,
+        "basis": check.basis,
+        "fake_probability": check.fake_probability,
+        "suspect_words": ", ".join(suspect_words(check)),
+        "check": check.to_dict(),
+    }
+    # The one behind the verdict comes first, if there is one.
+    claims = sorted(
+        check.claims, key=lambda c: (c.verdict, c.basis) != (check.verdict, "fact_check")
+    )
+    if nearest := next((one for claim in claims for one in claim.evidence), None):
+        result |= {
+            "fact_check": nearest.claim,
+            "fact_check_rating": nearest.rating,
+            "fact_check_stance": nearest.stance,
+            "fact_check_url": nearest.url,
+        }
+    return result
+
+
+def _unused(name: str, columns: Sequence[str]) -> str:
+    is_taken = name in (column.casefold() for column in columns)
+    return _unused(f"claimlight_{name}", columns) if is_taken else name

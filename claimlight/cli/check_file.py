@@ -1,0 +1,79 @@
+"""`claimlight check --file`"""
+
+import json
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from claimlight.batch.checking import Checked, check_rows
+from claimlight.batch.reading import MessageFile, open_messages
+from claimlight.batch.writing import SUFFIXES, outcome, totals, write_report, write_results
+from claimlight.checker import Checker
+from claimlight.cli.terminal import printable
+from claimlight.errors import InputError
+from claimlight.tables.writing import new_file
+from claimlight.text.words import shortened
+
+CHARACTERS_SHOWN = 100
+
+
+def run(arguments: Namespace) -> None:
+    path, out = arguments.file, arguments.out
+    messages = open_messages(path, arguments.column)
+    if out and out.exists() and out.samefile(path):
+        raise InputError("--out would overwrite the file that is being checked")
+    count, columns = _survey(path, messages)
+    checker = Checker(classifier=arguments.classifier)
+    checked = check_rows(messages.rows(), partial(checker.check_all, highlight=arguments.highlight))
+    counts: Counter[str] = Counter()
+    with new_file(out, SUFFIXES) if out else nullcontext() as file:
+        progress = tqdm(checked, f'Checking "{printable(messages.column)}"', count, unit=" rows")
+        announced = _announced(progress, counts, arguments)
+        if not file:
+            for _ in announced:
+                pass
+        elif file.suffix.lower() == ".html":
+            write_report(file, path.name, announced)
+        else:
+            write_results(file, columns, announced)
+    print(totals(counts) + (f". Wrote {out}" if out else ""), file=sys.stderr)
+
+
+def _survey(path: Path, messages: MessageFile) -> tuple[int, list[str]]:
+    """A first reading gives the rows' number and columns, and meets a broken file early."""
+    count, good, columns, first_fault = 0, 0, {}, ""
+    for row in messages.rows():
+        count, good = count + 1, good + (not row.fault)
+        columns.update(dict.fromkeys(row.values))
+        first_fault = first_fault or f" ({row.place}: {row.fault})"
+    if not good:
+        raise InputError(f"{path} holds no message to check{first_fault}")
+    return count, list(columns)
+
+
+def _announced(
+    checked: Iterable[Checked], counts: Counter[str], arguments: Namespace
+) -> Iterator[Checked]:
+    """Prints and counts each row on its way."""
+    for row, check in checked:
+        counts[outcome(check)] += 1
+        if not check:
+            tqdm.write(printable(f"{row.place}: not checked: {row.fault}"), sys.stderr)
+        elif arguments.json:
+            _print(json.dumps(check.to_dict(), ensure_ascii=False))
+        elif not arguments.out:
+            text = shortened(" ".join(check.text.split()), CHARACTERS_SHOWN)
+            _print(printable(f"{row.place}  {check.verdict:<8}  {text}"))
+        yield row, check
+
+
+def _print(line: str) -> None:
+    """Only on a terminal must the progress bar make way."""
+    with tqdm.external_write_mode() if sys.stdout.isatty() else nullcontext():
+        print(line, flush=True)
