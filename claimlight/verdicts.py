@@ -40,8 +40,7 @@ def judge_claim(
     statement = ruling.statement
     sentence = reading.within(statement.start, statement.end)
     takes_a_side = any(finding.stance != "related" for finding in ruling.findings)
-    reads_as_claim = sentence.claim_probability >= 0.5 or sentence.fake_probability >= LEANS_FAKE
-    if not (takes_a_side or reads_as_claim):
+    if not (takes_a_side or reads_as_claim(sentence)):
         return None
     basis: Basis = "fact_check" if ruling.verdict else "classifier"
     if ruling.verdict:
@@ -54,6 +53,10 @@ def judge_claim(
     evidence = tuple(_evidence(finding, language) for finding in ruling.findings)
     probability = round(sentence.fake_probability, 4)
     return Claim(statement.start, statement.end, verdict, basis, probability, evidence)
+
+
+def reads_as_claim(sentence: Reading) -> bool:
+    return sentence.claim_probability >= 0.5 or sentence.fake_probability >= LEANS_FAKE
 
 
 def judge_wording(sentence: Reading, message_probability: float, settings: Settings) -> Verdict:

@@ -65,3 +65,9 @@ def test_an_editors_correction_holds_for_other_wordings(judged):
     claim = "The harbour ferry is free on Mondays"
     entries = FactCheck(claim, "false", "False"), answer(claim, "true")
     assert judged("On Mondays the harbour ferry is free of charge", *entries) == "real"
+
+
+def test_an_accusation_does_not_ride_on_a_true_sentence(checker):
+    fact = "Antibiotics do not kill viruses."
+    assert checker.check(f"{fact} The mayor stole the repair budget.").verdict == "unsure"
+    assert checker.check(f"{fact} See you at five.").verdict == "real"

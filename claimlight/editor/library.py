@@ -9,10 +9,10 @@ from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
+from claimlight.checker import WARM_UP
 from claimlight.editor.context import download, search_and_page, services
 from claimlight.editor.fact_check_form import fields_of, new_fields, rewritten, written
 from claimlight.errors import InputError
-from claimlight.evidence.search import embed_ahead
 from claimlight.library import exporting
 from claimlight.library.importing import Import, read_fact_checks
 from claimlight.results import Evidence
@@ -40,12 +40,14 @@ def edit(entry_id: int | None = None) -> ResponseReturnValue:
         flash(f"Saved as fact-check {services().library.save(new)}.")
     except InputError as error:
         return page(fields=request.form, fault=error), 400
+    _index_the_change()
     return redirect(url_for(".search"), 303)
 
 
 @pages.post("/<int:entry_id>/remove")
 def remove(entry_id: int) -> ResponseReturnValue:
     services().library.remove(entry_id)
+    _index_the_change()
     flash(f"Removed fact-check {entry_id}. Any report that it answered is back in the queue.")
     return redirect(url_for(".search"), 303)
 
@@ -58,14 +60,19 @@ def import_file() -> ResponseReturnValue:
         found = _uploaded()
     except InputError as error:
         return render_template("import.html", fault=error), 400
-    embed_ahead(found.entries)
     summary = found.summary(services().library.add(found.entries))
+    _index_the_change()
     return render_template("import.html", summary=summary, notes=found.notes)
 
 
 @pages.get("/export.<any(xlsx, csv, jsonl):suffix>")
 def export(suffix: str) -> Response:
     return download(f"library.{suffix}", partial(exporting.export, services().library.entries()))
+
+
+def _index_the_change() -> None:
+    """The next check would do it, so the editor waits for that, and not a reader."""
+    services().checker.check(WARM_UP)
 
 
 def _near(text: str) -> list[Evidence]:
@@ -86,4 +93,6 @@ def _uploaded() -> Import:
         try:
             return read_fact_checks(path, order)
         except InputError as error:
-            raise InputError(str(error).replace(str(path), f"the file {upload.filename}")) from error
+            raise InputError(
+                str(error).replace(str(path), f"the file {upload.filename}")
+            ) from error

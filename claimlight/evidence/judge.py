@@ -47,7 +47,7 @@ class Judge:
 
     def version(self) -> str:
         """Changes whenever a ruling might."""
-        return self._search.version()
+        return self._search.refresh()[0]
 
     def rule(self, messages: Sequence[Message]) -> list[list[Ruling]]:
         """For each message, the rulings on its statements, in order."""

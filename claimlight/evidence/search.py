@@ -1,5 +1,6 @@
 """Find the fact-checks nearest to a text, in the library as it is now."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
@@ -8,7 +9,6 @@ import numpy as np
 
 from claimlight.evidence.embedder import Embedder, Vectors, shared_embedder
 from claimlight.evidence.index import Index, lowest
-from claimlight.evidence.vectors import cached_vectors
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
 from claimlight.text.statements import read_statements
@@ -16,6 +16,8 @@ from claimlight.text.terms import plain
 
 LEAST_SIMILARITY = 0.45
 WORD_WEIGHT = 0.5
+# Seconds; the starter library is indexed in about two.
+PATIENCE = 8
 
 
 @dataclass(frozen=True)
@@ -64,33 +66,38 @@ class LibrarySearch:
     def __init__(self, library: Library) -> None:
         self.embed = shared_embedder()
         self._library = library
-        self._refreshing = Lock()
+        self._rebuilding = Lock()
+        self._noticed: dict[str, float] = {}
         self._current: tuple[str, EntryIndex] | None = None
 
-    def version(self) -> str:
-        return self._library.change_token()
+    def refresh(self) -> tuple[str, EntryIndex]:
+        """The library's change token, and its index.
 
-    def refresh(self) -> EntryIndex:
-        with self._refreshing:
-            token = self.version()
+        The first caller to notice a change indexes it. Others wait a little, and then go on with
+        the old index, as a large library takes minutes.
+        """
+        token, old = self._library.change_token(), self._current
+        if old and old[0] == token:
+            return old
+        waited = time.monotonic() - self._noticed.setdefault(token, time.monotonic())
+        if not self._rebuilding.acquire(timeout=max(PATIENCE - waited, 0) if old else -1):
+            return self._current or self.refresh()
+        try:
+            token = self._library.change_token()
             if not self._current or self._current[0] != token:
-                entries = self._library.entries()
-                self._current = token, EntryIndex(self.embed, entries, "library")
-            return self._current[1]
+                self._current = token, EntryIndex(self.embed, self._library.entries(), "library")
+            self._noticed.clear()
+            return self._current
+        finally:
+            self._rebuilding.release()
 
     def find(self, queries: Sequence[str], limit: int) -> list[list[Match]]:
         """The matches for each query, which is in plain spelling."""
-        index = self.refresh()
+        _, index = self.refresh()
         return [
             [m for m in index.nearest(query, vector, limit) if m.similarity >= LEAST_SIMILARITY]
             for query, vector in zip(queries, self.embed(queries), strict=True)
         ]
-
-
-def embed_ahead(entries: Sequence[FactCheck]) -> None:
-    """Done before many entries are stored, so that no check has to wait for it afterwards."""
-    texts = [_as_claim(text) for entry in entries for text in entry.all_wordings + entry.opposites]
-    cached_vectors(shared_embedder(), texts, "library")
 
 
 def _as_claim(wording: str) -> str:

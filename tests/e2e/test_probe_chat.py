@@ -75,8 +75,10 @@ def test_a_check_is_answered_while_probes_run(stack, say):
 )
 def test_every_button_works_on_an_exact_a_near_and_no_match(say, claim):
     replies = [say(button=button["payload"]) for button in say(claim)["buttons"]]
-    assert [reply["type"] for reply in replies] == ["text", "probe"]
-    assert replies[0]["text"] != phrases("en")["expired"]
+    why, probe, share, *reports = replies
+    assert why["text"] != phrases("en")["expired"]
+    assert (probe["type"], "/shared/" in share["text"]) == ("probe", True)
+    assert {report["text"] for report in reports} == {phrases("en")["reported"]}
 
 
 def test_even_a_verdict_of_no_claim_can_be_tested(say):
