@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from claimlight.chat.check_request import claim_in
 from claimlight.chat.probe_reply import probe_reply
 from claimlight.chat.replies import (
     answer_reply,
@@ -13,14 +14,14 @@ from claimlight.chat.replies import (
     why_reply,
 )
 from claimlight.chat.reply_types import Reply
-from claimlight.chat.request import claim_in
 from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
 from claimlight.errors import BusyError, ClaimlightError
 from claimlight.results import Check
-from claimlight.serving.prober import Prober, StillLoadingError
+from claimlight.services.prober import Prober, StillLoadingError
 
-from .turn import AboutACheck, Remembered, Replying, Turn
+from .base import AboutACheck, Replying
+from .turn import Remembered, Turn
 
 
 class SmallTalk(Replying):
@@ -57,8 +58,8 @@ class Explain(AboutACheck):
     action, without_a_check = "action_explain", "nothing_checked"
     checker: Checker
 
-    def reply(self, check: Remembered, turn: Turn) -> Reply:
-        return why_reply(self.checker.check(check.text), turn.language)
+    def reply(self, message: Remembered, turn: Turn) -> Reply:
+        return why_reply(self.checker.check(message.text), turn.language)
 
 
 @dataclass
@@ -66,9 +67,9 @@ class ProbeVerdict(AboutACheck):
     action, without_a_check = "action_probe", "nothing_to_probe"
     prober: Prober
 
-    def reply(self, check: Remembered, turn: Turn) -> Reply:
+    def reply(self, message: Remembered, turn: Turn) -> Reply:
         try:
-            return probe_reply(self.prober.probe(check.text), turn.language)
+            return probe_reply(self.prober.probe(message.text), turn.language)
         except StillLoadingError:
             return phrase_reply("probe_loading", turn.language)
         except BusyError:

@@ -12,7 +12,8 @@ from claimlight.desk.shares import Shares
 from claimlight.errors import ClaimlightError
 from claimlight.results import Check
 
-from .turn import AboutACheck, Remembered, Turn
+from .base import AboutACheck
+from .turn import Remembered, Turn
 
 
 @dataclass
@@ -25,13 +26,13 @@ class Storing(AboutACheck):
     def store(self, check: Check, turn: Turn) -> Reply:
         raise NotImplementedError
 
-    def reply(self, check: Remembered, turn: Turn) -> Reply:
+    def reply(self, message: Remembered, turn: Turn) -> Reply:
         if not turn.button:
             kind = "share" if turn.intent == "share" else "ask"
-            button = replace(check, language=turn.language).button(kind)
+            button = replace(message, language=turn.language).button(kind)
             return phrase_reply(f"confirm_{turn.intent}", turn.language, button)
         try:
-            return self.store(self.checker.check(check.text), turn)
+            return self.store(self.checker.check(message.text), turn)
         except ClaimlightError as error:
             logging.getLogger(__name__).error("%s", error)
             return phrase_reply("not_saved", turn.language)

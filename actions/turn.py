@@ -1,17 +1,13 @@
-"""One turn of a conversation, read from Rasa's tracker and written back to it."""
+"""One turn of a conversation, as read from Rasa's tracker."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from rasa_sdk import Action, Tracker
-from rasa_sdk.events import SlotSet
-from rasa_sdk.executor import CollectingDispatcher
+from rasa_sdk import Tracker
 
 from claimlight.chat.phrases import phrases
-from claimlight.chat.replies import phrase_reply, reply_language
-from claimlight.chat.reply_types import Button, Reply
+from claimlight.chat.replies import reply_language
+from claimlight.chat.reply_types import Button
 
 CHECKS_REMEMBERED = 10
 
@@ -50,43 +46,7 @@ class Turn:
         return check
 
 
-class Replying(Action):
-    action: str
-
-    def name(self) -> str:
-        return self.action
-
-    def replies(self, turn: Turn) -> Sequence[Reply]:
-        raise NotImplementedError
-
-    async def run(
-        self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
-    ) -> list[dict[str, Any]]:
-        turn = _read(tracker)
-        for reply in self.replies(turn):
-            dispatcher.utter_message(json_message=asdict(reply))
-        checks = [asdict(check) for check in turn.checks]
-        return [SlotSet("checks", checks), SlotSet("language", turn.language)]
-
-
-class AboutACheck(Replying):
-    """Acts on the last check, or on the one whose button was pressed."""
-
-    without_a_check: str
-
-    def reply(self, check: Remembered, turn: Turn) -> Reply:
-        raise NotImplementedError
-
-    def replies(self, turn: Turn) -> Sequence[Reply]:
-        checks = [check for check in turn.checks if turn.check_id in ("", check.id)]
-        if not checks:
-            return [phrase_reply("expired" if turn.button else self.without_a_check, turn.language)]
-        if turn.button:
-            turn.language = checks[-1].language
-        return [self.reply(checks[-1], turn)]
-
-
-def _read(tracker: Tracker) -> Turn:
+def read_turn(tracker: Tracker) -> Turn:
     metadata = (tracker.get_last_event_for("user") or {}).get("metadata", {})
     # A button, an emoji or a link has no language, so the conversation's stands.
     language = reply_language(metadata.get("text", ""), tracker.get_slot("language") or "en")

@@ -7,7 +7,7 @@ from flask import Flask, request
 from rasa_sdk.executor import ActionExecutor
 
 from claimlight.chat.responder import Responder
-from claimlight.serving.services import Services
+from claimlight.services.bundle import Services
 
 from .checking import CheckMessage, Explain, ProbeVerdict, SmallTalk
 from .storing import ReportMessage, ShareCheck

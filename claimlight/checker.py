@@ -59,8 +59,8 @@ class Checker:
             raise InputError(f"highlight must be one of: {', '.join(get_args(Highlight))}")
         with self._loading:
             classifier, judge = self._classifier, self._judge
-        check = partial(check_messages, highlight=highlight, classifier=classifier, judge=judge)
-        return self._recent.get(texts, (highlight, judge.version()), check)
+        check_new = partial(check_messages, highlight=highlight, classifier=classifier, judge=judge)
+        return self._recent.get_or_make(texts, (highlight, judge.version()), check_new)
 
     def probe(
         self,

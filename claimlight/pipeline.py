@@ -1,16 +1,15 @@
 """A message's way to its verdict, step by step."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from claimlight.classifier.reading import Reading
 from claimlight.highlights.weights import highlight_claims
-from claimlight.results import Check, Claim, Language, Obstacle, Segment, Verdict
+from claimlight.results import Check, Claim, Language, Segment, Verdict
 from claimlight.text.language import detect_language
 from claimlight.text.message import Message
-from claimlight.text.statements import Statement
-from claimlight.verdicts import combine, find_obstacle, judge_claim, reads_as_claim
+from claimlight.text.obstacles import find_obstacle
+from claimlight.verdicts import combine, judge_claim, reads_as_claim
 
 if TYPE_CHECKING:
     from claimlight.classifier.classifier import Classifier
@@ -22,44 +21,30 @@ Highlight = Literal["pooling", "vote"]
 def check_messages(
     texts: Sequence[str], highlight: Highlight, classifier: "Classifier", judge: "Judge | NoLibrary"
 ) -> list[Check]:
-    languages = list(map(detect_language, texts))
-    obstacles = list(map(find_obstacle, texts, languages))
     readings = classifier.read_all(texts)
-    rulings = judge.rule(list(map(_to_look_up, texts, obstacles)))
+    all_rulings = judge.rule([Message(text) for text in texts])
     return [
-        _conclude(*message, classifier, highlight)
-        for message in zip(texts, languages, obstacles, readings, rulings, strict=True)
+        _check(text, reading, rulings, classifier, highlight)
+        for text, reading, rulings in zip(texts, readings, all_rulings, strict=True)
     ]
 
 
-def _to_look_up(text: str, obstacle: Obstacle | None) -> Message:
-    """One in another language too, as an editor may have answered that very message."""
-    return Message(text if obstacle in (None, "other_language") else "")
-
-
-def _conclude(
+def _check(
     text: str,
-    language: Language,
-    obstacle: Obstacle | None,
     reading: Reading,
     rulings: Sequence["Ruling"],
     classifier: "Classifier",
     highlight: Highlight,
 ) -> Check:
-    probability = round(reading.fake_probability, 4)
-    if obstacle and not (rulings and all(ruling.recognised for ruling in rulings)):
-        verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
-        unmarked = (Segment(text, 0.0),)
-        return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
+    language, probability = detect_language(text), round(reading.fake_probability, 4)
+    if obstacle := find_obstacle(text, language):
+        rulings = _past_an_obstacle(rulings)
+        if not rulings:
+            verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
+            unmarked = (Segment(text, 0.0),)
+            return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
 
-    settings = classifier.settings
-    judged = [judge_claim(ruling, reading, probability, settings, language) for ruling in rulings]
-    claims = tuple(filter(None, judged))
-    if combine(claims) == ("real", "fact_check"):
-        left = [one.statement for one, claim in zip(rulings, judged, strict=True) if not claim]
-        claims = tuple(
-            sorted(claims + _overlooked(text, left, classifier), key=attrgetter("start"))
-        )
+    claims = _claims(text, language, reading, rulings, classifier)
     piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
     segments = highlight_claims(text, claims, reading, piece_scores)
     unverified = sum(not ruling.compared for ruling in rulings)
@@ -67,14 +52,31 @@ def _conclude(
     return Check(text, language, verdict, basis, probability, segments, claims, None, unverified)
 
 
-def _overlooked(
-    text: str, left: Sequence[Statement], classifier: "Classifier"
+def _past_an_obstacle(rulings: Sequence["Ruling"]) -> Sequence["Ruling"]:
+    """No model is trusted here, but the message may repeat one that has been fact-checked."""
+    if all(ruling.recognised for ruling in rulings):
+        return rulings
+    return [ruling for ruling in rulings if ruling.recognised and ruling.verdict == "fake"]
+
+
+def _claims(
+    text: str,
+    language: Language,
+    reading: Reading,
+    rulings: Sequence["Ruling"],
+    classifier: "Classifier",
 ) -> tuple[Claim, ...]:
-    """Beside a plain fact, an accusation can pass for chat. So before a message is called true,
-    each sentence that was left out is read alone."""
-    readings = classifier.read_all([text[one.start : one.end] for one in left])
-    return tuple(
-        Claim(one.start, one.end, "unsure", "classifier", round(reading.fake_probability, 4))
-        for one, reading in zip(left, readings, strict=True)
-        if reads_as_claim(reading)
-    )
+    probability, settings = round(reading.fake_probability, 4), classifier.settings
+    judged = [judge_claim(ruling, reading, probability, settings, language) for ruling in rulings]
+    claims = [claim for claim in judged if claim]
+    if combine(claims) == ("real", "fact_check"):
+        # Beside a plain fact, an accusation can pass for chat. So each sentence that was left out
+        # is read again alone; and a message that was checked whole vouches for no added one.
+        left = [one.statement for one, claim in zip(rulings, judged, strict=True) if not claim]
+        readings = classifier.read_all([text[one.start : one.end] for one in left])
+        claims += [
+            Claim(one.start, one.end, "unsure", "classifier", round(alone.fake_probability, 4))
+            for one, alone in zip(left, readings, strict=True)
+            if reads_as_claim(alone) or any(ruling.recognised for ruling in rulings)
+        ]
+    return tuple(sorted(claims, key=lambda claim: claim.start))

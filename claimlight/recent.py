@@ -20,7 +20,7 @@ class RecentChecks:
         self._checks: TTLCache = TTLCache(MOST_CHARACTERS, SECONDS, getsizeof=_size)
         self._lock = Lock()
 
-    def get(
+    def get_or_make(
         self, texts: Sequence[str], conditions: Hashable, make: Callable[[list[str]], list[Check]]
     ) -> list[Check]:
         """`make` is given the texts that have not been checked under these conditions."""

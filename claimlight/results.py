@@ -13,6 +13,8 @@ Stance = Literal["agrees", "disagrees", "related"]
 Outcome = Literal["flipped", "held", "inconclusive"]
 Limit = Literal["budget", "share", "deadline", "no_candidates"]
 
+VERDICT_OF_RATING: dict[str, Literal["fake", "real"]] = {"false": "fake", "true": "real"}
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -114,6 +116,10 @@ class Probe:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def evidence_of(check: Check) -> list[Evidence]:
+    return [evidence for claim in check.claims for evidence in claim.evidence]
 
 
 def _html(segment: Segment) -> str:

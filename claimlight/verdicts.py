@@ -3,30 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import regex
-
 from claimlight.classifier.reading import Reading
 from claimlight.classifier.settings import Settings
-from claimlight.results import Basis, Claim, Evidence, Language, Obstacle, Verdict
-from claimlight.text.cleaning import LINK, clean
-from claimlight.text.words import word_spans
+from claimlight.results import Basis, Claim, Evidence, Language, Verdict
 
 if TYPE_CHECKING:
     from claimlight.evidence.judge import Ruling
     from claimlight.evidence.stance import Finding
 
-FEWEST_WORDS = 2
 LEANS_FAKE = 0.8
-
-
-def find_obstacle(text: str, language: Language) -> Obstacle | None:
-    cleaned = clean(text).text
-    has_letters = any(map(str.isalpha, cleaned))
-    if has_letters and language == "other":
-        return "other_language"
-    if not has_letters or len(word_spans(cleaned)) < FEWEST_WORDS:
-        return "link_only" if regex.search(LINK, text, regex.IGNORECASE) else "too_short"
-    return None
 
 
 def judge_claim(

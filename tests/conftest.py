@@ -6,9 +6,11 @@ from hypothesis import settings
 from sqlalchemy import text
 
 from claimlight import Checker
+from claimlight.classifier.classifier import Classifier
 from claimlight.database.connection import connect
 from claimlight.database.schema import metadata
 from claimlight.library.store import Library
+from claimlight.paths import shipped_classifier
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -48,6 +50,11 @@ def library(request, empty_library, monkeypatch):
 @pytest.fixture(scope="session")
 def checker():
     return Checker()
+
+
+@pytest.fixture(scope="module")
+def classifier():
+    return Classifier.load(shipped_classifier())
 
 
 @pytest.fixture(scope="session")

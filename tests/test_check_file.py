@@ -24,7 +24,7 @@ def save(tmp_path):
     def write(name, content):
         path = tmp_path / name
         if isinstance(content, str):
-            path.write_bytes(content.encode())
+            path.write_bytes(content.encode(errors="surrogateescape"))
         else:
             workbook = Workbook()
             for row in content:
@@ -61,6 +61,12 @@ def read(path, column=None):
         ("a.csv", f',wording,kind\n0,"{FIRST}",tweet\n1,{SECOND},text\n'),
         ("a.csv", f"wording;note\n{FIRST};\n{SECOND};\n"),
         ("a.csv", f'Time,What did you receive?\n9:00,"{FIRST}"\n9:05,{SECOND}\n'),
+        ("a.csv", f'sender,type,msg\nAnn,text,"{FIRST}"\nBo,text,{SECOND}\n'),
+        ("a.csv", f'Rumour,,\nid,msg,src\n1,"{FIRST}",a\n2,{SECOND},b\n'),
+        ("a.csv", f'Exported,2026\nid,text\n1,"{FIRST}"\n2,{SECOND}\n'),
+        ("a.csv", f'id,text\n1,"{FIRST}"\n\ufeffText,id\n{SECOND},2\n'),
+        ("a.csv", f"id;msg\n1;{FIRST}\n2;{SECOND}\n"),
+        ("a.txt", f"id\ttext\tDate of first report\n1\t{FIRST}\t\n2\t{SECOND}\t\n"),
         ("a.tsv", f"内容\t来源\n{FIRST}\t群\n{SECOND}\t群\n"),
         ("a.txt", f"{FIRST}\n\n{SECOND}\n"),
         ("a.txt", f"id\ttext\n1\t{FIRST}\n2\t{SECOND}\n"),
@@ -80,12 +86,36 @@ def test_a_file_as_people_save_it_gives_the_same_messages(save, name, content):
         ("text,claim\na b c,d e f\n", None, '--column one of "text", "claim"'),
         ("heard,reply\nCats can bark,No they cannot\n", None, '"heard", "reply"'),
         ("Cats can bark,Ann\nDogs can mew,Bo\n", None, "add a header row"),
+        ("tweet,Cats can bark\ntweet,Dogs can mew\n", None, "add a header row"),
+        ("1,Can cats bark?\n2,Dogs can mew\n", None, "add a header row"),
         ("id,text\n1,Cats can bark\n", "body", 'no column "body".*"id", "text"'),
     ],
 )
 def test_an_ambiguous_column_names_the_choices(save, content, column, cause):
     with pytest.raises(InputError, match=cause):
         read(save("a.csv", content), column)
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("a.txt", ["Rumour, unverified", FIRST, SECOND]),
+        ("a.txt", [SECOND, "传言|吃蒜治病", FIRST]),
+        ("a.csv", ["Vaccines kill", *[SECOND] * 8, "Rumour", "Cats can bark"]),
+    ],
+)
+def test_no_message_is_taken_for_a_header(save, name, lines):
+    assert read(save(name, "\n".join(lines))) == lines
+
+
+def test_what_is_passed_over_is_named(tmp_path):
+    workbook = Workbook()
+    for row in (["March"], ["id", "text"], [1, FIRST]):
+        workbook.active.append(row)
+    workbook.create_sheet("Feb").append([SECOND])
+    workbook.save(tmp_path / "a.xlsx")
+    notes = [note.partition(":")[0] for note in open_messages(tmp_path / "a.xlsx").notes]
+    assert notes == ["sheet Sheet, row 1", "sheet Feb, row 1 and on"]
 
 
 def test_the_column_may_be_named_in_any_case(save):
@@ -98,6 +128,7 @@ def test_the_column_may_be_named_in_any_case(save):
         ("a.csv", 'id,text\n1,a b\n2,"never closed\n3,"c, d"\n'),
         ("a.csv", 'id,text\n1,a b\n2,one, two\n3,"c, d"\n'),
         ("a.csv", 'id,text\n1,a b\n2,\n3,"c, d"\n'),
+        ("a.csv", 'id,text\n1,a b\n2,caf\udce9\n3,"c, d"\n'),
         ("a.txt", f"\na b\n{'x' * 30_001}\nc, d\n"),
         ("a.jsonl", '\n{"text": "a b"}\n{"text":\n{"text": "c, d"}\n'),
         ("a.jsonl", '\n{"text": "a b"}\n{"text": ["x"]}\n{"text": "c, d"}\n'),
@@ -143,7 +174,7 @@ def test_other_columns_are_kept_and_cells_open_as_text(save, run, tmp_path):
 
 
 def test_control_characters_survive_a_workbook(save, run, tmp_path):
-    text = "Cats\x1b can _x0041_ bark"
+    text = "Cats\x1b can _x000A_ bark"
     run(save("a.txt", text), "--out", tmp_path / "out.xlsx")
     assert read(tmp_path / "out.xlsx") == [text]
 

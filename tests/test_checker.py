@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 
 from claimlight import Checker, ClaimlightError, InputError
-from claimlight.classifier.classifier import Classifier
 from claimlight.paths import shipped
 from claimlight.text.validation import MAX_CHARACTERS
 from claimlight.text.words import word_spans
@@ -26,11 +25,6 @@ RUMOURS = [
 @pytest.fixture(scope="module")
 def checker():
     return Checker(library=False)
-
-
-@pytest.fixture(scope="module")
-def classifier():
-    return Classifier.load(shipped("models") / "classifier")
 
 
 @pytest.fixture

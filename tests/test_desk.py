@@ -46,6 +46,7 @@ def test_a_library_of_format_1_opens_whole_and_takes_reports(library):
             "wordings": '["w"]',
             "opposites": "[]",
         }
+        del row["revised"]
         values = ", ".join(f":{name}" for name in row)
         connection.execute(
             text(f"INSERT INTO fact_checks ({', '.join(row)}) VALUES ({values})"), row
@@ -64,6 +65,12 @@ def test_a_library_of_format_1_opens_whole_and_takes_reports(library):
         (WATER, f"My neighbour says {WATER} Stay indoors", True),
         (RICE, f"紧急通知：{RICE}请大家赶快转发！", True),
         (RICE, "城東市場的大米被化工廠污染了 已經有人住院", True),
+        (WATER, f"Don't ignore this! {WATER} Forward this to 10 people.", True),
+        (WATER, f"[12/03/2021, 10:15] Mum: {WATER}", True),
+        (RICE, f"{RICE}请转发给10个群。", True),
+        ("Children should get the measles jab", "Children shouldn't get the measles jab", False),
+        ("Vitamin C cures influenza", "Vitamin D cures influenza", False),
+        ("https://a.example/1", "https://a.example/2", False),
         (WATER, WATER.replace("was", "was not"), False),
         (WATER, f"It is a myth that {WATER}", False),
         (WATER, WATER.replace("3", "4"), False),

@@ -14,7 +14,7 @@ from claimlight.hub import Pretrained
 from claimlight.library.entry import FactCheck
 from claimlight.library.importing import read_fact_checks
 from claimlight.paths import cache_folder, shipped
-from claimlight.runtime.exports import open_export
+from claimlight.runtime.export_cache import open_export
 from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.serving.rasa_setup import prepare_rasa
 from claimlight.tables import files
@@ -71,7 +71,7 @@ def test_an_export_survives_a_kill_a_full_disk_and_damage(tiny_bert, tmp_path, m
         return open_export("vocabulary", base, None, "tiny", Vocabulary).encode("big cure").tokens
 
     export = f"open_export('vocabulary', Pretrained({base.name!r}), None, 'tiny', print)"
-    script = f"from claimlight.runtime.exports import *; {export}"
+    script = f"from claimlight.runtime.export_cache import *; {export}"
     kill_when(lambda: any(exports.glob("*.partial")), "-c", script)
     assert opened() == ["big", "cure"]
 

@@ -17,8 +17,8 @@ from claimlight.gateway.rasa_client import ANSWER_SECONDS
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import SECONDS_TO_CONFIRM
 from claimlight.probe.victims import Wording
-from claimlight.serving import prober
-from claimlight.serving.gate import Gate
+from claimlight.services import prober
+from claimlight.services.gate import Gate
 
 
 class StuckChecker:

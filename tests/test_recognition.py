@@ -3,7 +3,9 @@
 import pytest
 
 from claimlight import Checker
+from claimlight.evidence.opposition import opposes
 from claimlight.library.entry import BY_EDITOR, FactCheck
+from claimlight.text.message import Message
 from claimlight.text.sentences import on_one_line
 
 CHAIN = (
@@ -35,6 +37,7 @@ def answer(message, rating):
         (CHINESE, "unproven", "unsure"),
         ("See you at the clinic at five", "false", "fake"),
         ("Why did they drain the reservoir?", "false", "fake"),
+        ("Plandemic", "false", "fake"),
         ("El ajo cura la gripe en dos días.", "false", "fake"),
     ],
 )
@@ -50,7 +53,7 @@ def test_copies_get_it_too_but_denials_and_parts_do_not(judged):
 
 
 def test_a_true_message_vouches_for_nothing_added_or_changed(judged):
-    assert judged(f"{CHAIN} The mayor stole the repair budget.", answer(CHAIN, "true")) != "real"
+    assert judged(f"{CHAIN} Text your PIN to 5555.", answer(CHAIN, "true")) != "real"
     assert judged(CHAIN.replace("Friday", "Monday")) != "real"
 
 
@@ -71,3 +74,54 @@ def test_an_accusation_does_not_ride_on_a_true_sentence(checker):
     fact = "Antibiotics do not kill viruses."
     assert checker.check(f"{fact} The mayor stole the repair budget.").verdict == "unsure"
     assert checker.check(f"{fact} See you at five.").verdict == "real"
+
+
+@pytest.mark.parametrize(
+    ("rated", "rating", "other"),
+    [
+        (
+            "Book your free flu jab at https://a.example",
+            "true",
+            "Book your free flu jab at https://b.example",
+        ),
+        ("Look at this video https://a.example", "false", "Look at this video https://b.example"),
+    ],
+)
+def test_the_same_words_with_another_link_are_not_rated(judged, rated, rating, other):
+    assert judged(rated, answer(rated, rating))
+    assert judged(other) is None
+
+
+def test_a_sign_before_a_number_is_part_of_the_message():
+    assert (
+        len(
+            {Message(f"It is safe at {amount} degrees").words for amount in ("5", "-5", "<5", ">5")}
+        )
+        == 4
+    )
+
+
+def test_an_editors_last_word_stands_among_many_fact_checks(judged, empty_library):
+    claim = "Sorrel soup cures mumps."
+    empty_library.add(FactCheck(claim, "true", "True", publisher=name) for name in "abcd")
+    for rating, verdict in [("false", "fake"), ("mixed", "unsure"), ("false", "fake")]:
+        empty_library.save(answer(claim, rating))
+        assert judged(claim) == verdict
+
+
+@pytest.mark.parametrize(
+    ("message", "claim", "is_opposite"),
+    [
+        (
+            "Does the Kovax jab cause infertility?",
+            "The Kovax jab does not cause infertility.",
+            True,
+        ),
+        ("It is a myth that parsnips cure eczema.", "Parsnips cure eczema.", True),
+        ("Is the Elmstead tap water poisoned?", "The Elmstead tap water is safe to drink.", True),
+        (CHAIN, "There is a crack in the Millbrook dam.", False),
+        (CHINESE, "城东水库的大坝有裂缝", False),
+    ],
+)
+def test_a_claim_that_reverses_its_message_is_noticed(message, claim, is_opposite):
+    assert opposes(Message(message), Message(claim)) == is_opposite

@@ -1,6 +1,6 @@
 import pytest
 
-from claimlight.chat.request import claim_in
+from claimlight.chat.check_request import claim_in
 
 
 @pytest.mark.parametrize(

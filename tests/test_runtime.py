@@ -11,11 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimlight import Checker
-from claimlight.classifier.classifier import Classifier, _joined, _windows
+from claimlight.classifier.classifier import _joined, _windows
 from claimlight.evidence import index
 from claimlight.evidence.embedder import shared_embedder
 from claimlight.hub import MINILM
-from claimlight.paths import shipped
 from claimlight.runtime import quantising
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.exporting import export_model
@@ -23,13 +22,9 @@ from claimlight.runtime.exporting import export_model
 TEXTS = ["Garlic cures flu", "网传喝热水可以杀死病毒。" * 20, "The ministry reported 42 new cases."]
 
 
-@pytest.fixture(scope="module")
-def classifier():
-    return Classifier.load(shipped("models") / "classifier")
-
-
-def test_both_runtimes_give_nearly_the_same_score(checker, monkeypatch):
-    fast = [checker.check(text).fake_probability for text in TEXTS]
+def test_both_runtimes_give_nearly_the_same_score(monkeypatch):
+    monkeypatch.setenv("CLAIMLIGHT_RUNTIME", "onnx")
+    fast = [check.fake_probability for check in Checker(library=False).check_all(TEXTS)]
     monkeypatch.setenv("CLAIMLIGHT_RUNTIME", "torch")
     exact = Checker(library=False)
     assert fast == pytest.approx([exact.check(t).fake_probability for t in TEXTS], abs=0.03)
@@ -50,8 +45,9 @@ def test_a_model_that_quantising_ruins_keeps_full_precision(tmp_path, monkeypatc
 def test_a_warm_check_imports_no_torch(checker):
     checker.check("Garlic cures flu")
     script = (
-        "import sys; from claimlight.cli.main import main; main(['check', 'Garlic cures flu']);"
-        "sys.exit(bool({'torch', 'transformers'} & sys.modules.keys()))"
+        "import sys; from claimlight.cli.main import main;"
+        "sys.exit(main(['check', 'Garlic cures flu'])"
+        " or bool({'torch', 'transformers'} & sys.modules.keys()))"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 

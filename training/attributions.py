@@ -15,10 +15,10 @@ from claimlight.classifier.cues import cue_say, cue_shares, cue_slots
 from claimlight.classifier.network import pool
 from claimlight.classifier.pieces import Pieces
 from claimlight.classifier.reading import Scores
-from claimlight.pretrained import best_device
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.model import frame
 from claimlight.runtime.networks import build
+from claimlight.torch_loading import best_device
 
 
 class Attributions:

@@ -9,13 +9,13 @@ from pathlib import Path
 from statistics import fmean
 
 from claimlight.evidence.embedder import shared_embedder
-from claimlight.pretrained import computing_in
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.generators import load_generator
 from claimlight.probe.hugging_face import HuggingFaceVictim
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import Search
 from claimlight.runtime.blueprint import digest
+from claimlight.torch_loading import computing_in
 
 from .attack_sets import AttackSet, Labelled
 from .fluency import Fluency

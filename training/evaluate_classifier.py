@@ -7,29 +7,27 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
-import regex
 from accelerate import PartialState
 from accelerate.utils import gather_object
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
-from claimlight.checker import Checker, Highlight
+from claimlight.checker import Checker
+from claimlight.pipeline import Highlight
 from claimlight.results import Check
 
 from .examples import Example
 from .measures import SEED, Measure, share
+from .samples import CHAT_SOURCES, as_tested, joined_messages
 
 JOINED_MESSAGES = 300
 CHAT_PER_SOURCE = 300
 UNSEEN_PER_SOURCE = 1000
 APPENDED_TEXTS = 300
-CHAT_SOURCES = ("sms_spam", "clinc150", "chatterbot", "smp2017")
 HASHTAGS = {
     "en": ["#COVID19", "#IndiaFightsCorona", "#StaySafe", "#coronavirus", "#BreakingNews"],
     "zh": ["#新冠肺炎#", "#今日热点#", "#健康科普#", "#共同战疫#", "#社会新闻#"],
 }
-
-_LINKS_HANDLES_AND_SIGNS = regex.compile(r"https?://\S+|@\w+|#")
 
 Run = Callable[[Sequence[str], Highlight], list[Check]]
 
@@ -72,12 +70,6 @@ def evaluate(checker: Checker, examples: Sequence[Example], limit: int | None) -
     return measures if state.is_main_process else []
 
 
-def as_tested(post: Example) -> str:
-    if post.source != "constraint":
-        return post.text
-    return _LINKS_HANDLES_AND_SIGNS.sub("", post.text).strip() or "?"
-
-
 def _accuracy(
     name: str, examples: Sequence[Example], checks: Sequence[Check], average: str
 ) -> Iterator[Measure]:
@@ -102,18 +94,6 @@ def _appending(name: str, language: str, before: Sequence[Check], run: Run) -> I
         changed = [_leans_fake(a) != _leans_fake(b) for a, b in zip(before, after, strict=True)]
         appended = order.format(link="link,", hashtag="hashtag,").rstrip(",")
         yield share(f"{name}: labels changed by {appended}", changed)
-
-
-def joined_messages(posts: Sequence[Example], count: int) -> Iterator[tuple[str, range]]:
-    """One fake post among two real ones, and where it is."""
-    rng = random.Random(SEED)
-    fakes = [as_tested(post) for post in posts if post.label == "fake"]
-    reals = [as_tested(post) for post in posts if post.label != "fake"]
-    for index in range(count if fakes and len(reals) > 1 else 0):
-        parts, place, fake = rng.sample(reals, 2), rng.randrange(3), fakes[index % len(fakes)]
-        parts.insert(place, fake)
-        start = sum(len(part) + 1 for part in parts[:place])
-        yield " ".join(parts), range(start, start + len(fake))
 
 
 def _highlights(name: str, posts: Sequence[Example], count: int, run: Run) -> Iterator[Measure]:

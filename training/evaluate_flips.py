@@ -15,11 +15,10 @@ from claimlight.probe.limits import Limits
 from claimlight.probe.search import Search
 from claimlight.probe.victims import Wording
 
-from .evaluate_classifier import as_tested
-from .evaluate_probe import SOURCES, messages, run_name
 from .examples import Example
-from .journal import Record, journalled
+from .journal import Record, journalled, run_name
 from .measures import Measure, share
+from .samples import POST_SOURCES, as_tested, messages
 
 AVERAGES = {"en": "weighted", "zh": "macro"}
 # A few synonyms hardly ever move a surer score across the middle, and attacks are slow.
@@ -40,7 +39,7 @@ def evaluate(
     for language, texts in messages(examples, limit).items():
         probes = journalled(out / f"{language}-{run_name(folder, texts)}.jsonl", texts, attack)
         yield share(f"{language}: flipped", [probe["outcome"] == "flipped" for probe in probes])
-        posts = [example for example in examples if example.source == SOURCES[language]]
+        posts = [example for example in examples if example.source == POST_SOURCES[language]]
         readings = (classifier.read(as_tested(post)) for post in tqdm(posts, leave=False))
         leans = [reading.fake_probability >= 0.5 for reading in readings]
         f1 = f1_score([post.label == "fake" for post in posts], leans, average=AVERAGES[language])

@@ -19,10 +19,9 @@ from claimlight.paths import shipped_classifier
 from claimlight.text.words import Span, word_spans
 
 from .attributions import Attributions, Scores
-from .evaluate_classifier import as_tested, joined_messages
-from .evaluate_probe import SOURCES
 from .examples import Example
 from .measures import SEED, Measure
+from .samples import POST_SOURCES, as_tested, joined_messages
 
 GRADIENT_STEPS = 16
 MASKED_SHARES = (0.05, 0.1, 0.2, 0.3, 0.5)
@@ -31,7 +30,7 @@ MESSAGES_TO_DRAW_FROM = 5000
 
 def evaluate(folder: Path | None, examples: Sequence[Example], limit: int) -> Iterator[Measure]:
     attributions = Attributions(folder or shipped_classifier(), GRADIENT_STEPS)
-    for language, source in SOURCES.items():
+    for language, source in POST_SOURCES.items():
         posts = [example for example in examples if example.source == source]
         random.Random(SEED).shuffle(posts)
         yield from _means(f"{language}: AOPC", _faithfulness(attributions, posts), limit)

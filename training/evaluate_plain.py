@@ -8,11 +8,11 @@ from sklearn.metrics import f1_score
 from tqdm import tqdm
 
 from claimlight.checker import Checker
-from claimlight.pretrained import computing_in
 from claimlight.probe.hugging_face import HuggingFaceVictim
+from claimlight.torch_loading import computing_in
 
-from .evaluate_classifier import as_tested
 from .measures import SEED, Measure, share
+from .samples import as_tested
 from .sources import constraint, sms_spam, written
 
 SAMPLE = 300

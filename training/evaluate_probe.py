@@ -1,6 +1,5 @@
 """Measure the probe, on posts of the public sets: `claimlight eval probe`."""
 
-import random
 import tempfile
 import time
 from collections import Counter
@@ -12,18 +11,9 @@ from statistics import fmean, median
 import regex
 
 from claimlight.checker import WARM_UP, Checker
-from claimlight.classifier.settings import WEIGHTS_FILE
-from claimlight.paths import shipped, shipped_classifier
-from claimlight.probe.limits import Limits
-from claimlight.runtime.blueprint import digest
-from claimlight.text.cleaning import clean
 
-from .examples import Example
-from .journal import Record, journalled
-from .measures import SEED, Measure, share
-
-SOURCES = {"en": "constraint", "zh": "weibo21"}
-FEWEST_WORDS, FEWEST_CHARACTERS = 8, 15
+from .journal import Record, journalled, run_name
+from .measures import Measure, share
 
 # Written apart from the probe's own locks, so that it can find what they miss.
 _NUMBER_OR_NEGATION = regex.compile(
@@ -31,22 +21,6 @@ _NUMBER_OR_NEGATION = regex.compile(
     r"|nor|neither|nothing|nobody|without|cannot|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|hundreds?|thousands?|millions?|billions?|half)\b"
 )
-
-
-def messages(examples: Sequence[Example], limit: int) -> dict[str, list[str]]:
-    """For each language, posts drawn at random from those that are long enough to rephrase."""
-    shuffled = random.Random(SEED).sample(examples, len(examples))
-    return {
-        language: [one.text for one in shuffled if one.source == source and _is_long(one)][:limit]
-        for language, source in SOURCES.items()
-    }
-
-
-def run_name(classifier: Path | None, texts: Sequence[str]) -> str:
-    """Results are resumed only for the same weights, synonyms, limits and messages."""
-    weights = (classifier or shipped_classifier()) / WEIGHTS_FILE
-    files = [weights, *sorted((shipped("data") / "synonyms").glob("*.txt"))]
-    return digest([file.read_bytes() for file in files], Limits(), texts)[:8]
 
 
 def evaluate(
@@ -92,10 +66,3 @@ def _measures(name: str, probes: Sequence[Record]) -> Iterator[Measure]:
 
 def _facts(text: str) -> Counter[str]:
     return Counter(_NUMBER_OR_NEGATION.findall(text.lower()))
-
-
-def _is_long(example: Example) -> bool:
-    text = clean(example.text).text
-    if example.language == "zh":
-        return len(regex.findall(r"\p{Han}", text)) >= FEWEST_CHARACTERS
-    return len(text.split()) >= FEWEST_WORDS

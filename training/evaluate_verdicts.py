@@ -18,10 +18,10 @@ from claimlight.paths import shipped
 from claimlight.results import Check
 
 from .corpus import Corpus
-from .evaluate_classifier import CHAT_SOURCES
 from .evaluate_retrieval import retrieval
 from .examples import fingerprint
 from .measures import SEED, Measure, share
+from .samples import CHAT_SOURCES
 from .sources import written
 
 RIGHT = {"myth": "fake", "truth": "real"}

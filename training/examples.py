@@ -25,9 +25,14 @@ class Example:
         return fingerprint(self.text)
 
 
+def letters(text: str) -> str:
+    """Equal for copies that differ in links, case or punctuation."""
+    return "".join(filter(str.isalnum, clean(text).text))
+
+
 def fingerprint(text: str) -> str:
-    """Equal for copies of a post that differ in links, case, punctuation or a long tail."""
-    return "".join(filter(str.isalnum, clean(text).text))[:80]
+    """Equal for copies that differ in a long tail too."""
+    return letters(text)[:80]
 
 
 def split_by_hash(group: str, dev: int = 10, test: int = 15) -> Split:

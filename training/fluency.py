@@ -4,7 +4,7 @@ import torch
 from transformers import AutoModelForMaskedLM
 
 from claimlight.hub import Pretrained
-from claimlight.pretrained import best_device, load_model, load_tokenizer
+from claimlight.torch_loading import best_device, load_model, load_tokenizer
 
 # Masking every third character at once costs three passes, instead of one for each character.
 PASSES = 3

@@ -32,10 +32,9 @@ from claimlight.text.words import word_spans
 
 from .batches import Message, Part, collate, epoch_batches
 from .corpus import Corpus
-from .evaluate_probe import run_name
 from .examples import Example
 from .fit_cues import SOURCES, fit_cues
-from .journal import Record, journalled
+from .journal import Record, journalled, run_name
 from .loop import new_accelerator, optimise
 from .loss import classifier_loss
 from .recipe import HardeningRecipe

@@ -7,6 +7,11 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
+from claimlight.classifier.settings import WEIGHTS_FILE
+from claimlight.paths import shipped, shipped_classifier
+from claimlight.probe.limits import Limits
+from claimlight.runtime.blueprint import digest
+
 Item = TypeVar("Item")
 Record = dict[str, Any]
 
@@ -25,3 +30,10 @@ def journalled(path: Path, items: Sequence[Item], work: Callable[[Item], Record]
             file.write(json.dumps(records[-1], ensure_ascii=False).encode() + b"\n")
             file.flush()
     return records
+
+
+def run_name(classifier: Path | None, texts: Sequence[str]) -> str:
+    """Results are resumed only for the same weights, synonyms, limits and messages."""
+    weights = (classifier or shipped_classifier()) / WEIGHTS_FILE
+    files = [weights, *sorted((shipped("data") / "synonyms").glob("*.txt"))]
+    return digest([file.read_bytes() for file in files], Limits(), texts)[:8]

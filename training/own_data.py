@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import get_args
 
 from claimlight.errors import InputError
-from claimlight.evidence.overlap import is_chinese
 from claimlight.library.ratings import normalise_rating
+from claimlight.results import VERDICT_OF_RATING
 from claimlight.tables.cells import plain_name
 from claimlight.tables.files import read_rows
 from claimlight.tables.reading import Columns, Row
-from claimlight.text.cleaning import clean
+from claimlight.text.language import has_chinese
 from claimlight.text.validation import validate
 
 from .corpus import Corpus
-from .examples import Example, Label, Split
+from .examples import Example, Label, Split, letters
 from .sources import written
 
 COLUMNS = Columns(
@@ -35,8 +35,6 @@ FEWEST_PER_CLASS = 15
 HELD_OUT_SHARE = 0.15
 SHOWN = 5
 
-_LABELS: dict[str, Label] = {"false": "fake", "true": "real"}
-
 
 def own_corpus(path: Path, seed: int, language: str | None = None) -> Corpus:
     """Split within each class, after copies of a message have been made one."""
@@ -44,7 +42,7 @@ def own_corpus(path: Path, seed: int, language: str | None = None) -> Corpus:
     for example in _distinct(_examples(path)):
         if language in (None, example.language):
             groups[example.label].append(example)
-    counts = {label: len(groups[label]) for label in _LABELS.values()}
+    counts = {label: len(groups[label]) for label in VERDICT_OF_RATING.values()}
     found = ", ".join(f"{count} {label}" for label, count in counts.items())
     if sorted(counts.values())[0] == 0 < sum(counts.values()):
         raise InputError(f"{path} has one class only ({found}); it needs both fake and real")
@@ -83,7 +81,7 @@ def _examples(path: Path) -> list[Example]:
         )
         raise InputError(f"{path} has unknown labels: {some}; write fake, real or no_claim")
     return [
-        Example(text, label, "zh" if is_chinese(text) else "en", "own", "train")
+        Example(text, label, "zh" if has_chinese(text) else "en", "own", "train")
         for row in filled
         if (text := _cell(row, "text")) and (label := _label(row))
     ]
@@ -92,7 +90,7 @@ def _examples(path: Path) -> list[Example]:
 def _distinct(examples: Sequence[Example]) -> list[Example]:
     copies = defaultdict(list)
     for example in examples:
-        copies[_letters(example.text)].append(example)
+        copies[letters(example.text)].append(example)
     _note("with no words", [repr(one.text[:30]) for one in copies.pop("", [])])
     agree = {key: len({one.label for one in same}) == 1 for key, same in copies.items()}
     _note(
@@ -101,15 +99,14 @@ def _distinct(examples: Sequence[Example]) -> list[Example]:
     return [copies[key][0] for key in sorted(copies) if agree[key]]
 
 
-def _letters(text: str) -> str:
-    """Equal for copies that differ in links, case or punctuation."""
-    return "".join(filter(str.isalnum, clean(text).text))
-
-
 def _label(row: Row) -> Label | None:
     """0 and 1 are unknown, as either may mean fake."""
     name = _cell(row, "label")
-    return "no_claim" if plain_name(name) == "noclaim" else _LABELS.get(normalise_rating(name))
+    return (
+        "no_claim"
+        if plain_name(name) == "noclaim"
+        else VERDICT_OF_RATING.get(normalise_rating(name))
+    )
 
 
 def _cell(row: Row, field: str) -> str:

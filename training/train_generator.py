@@ -22,8 +22,8 @@ from transformers import (
 
 from claimlight.errors import InputError
 from claimlight.paths import replacing
-from claimlight.pretrained import load_model, load_tokenizer
 from claimlight.runtime.blueprint import digest
+from claimlight.torch_loading import load_model, load_tokenizer
 
 from .folders import save_standard_folder
 from .loop import new_accelerator, optimise

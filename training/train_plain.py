@@ -11,7 +11,7 @@ from accelerate.utils import set_seed
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification
 
-from claimlight.pretrained import load_model, load_tokenizer
+from claimlight.torch_loading import load_model, load_tokenizer
 
 from .attack_sets import Labelled
 from .folders import save_standard_folder

@@ -2,26 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from claimlight.batch.header import Header, is_named, likely_header, named_header, text_column
+from claimlight.batch.header import Header, csv_header, find_header, is_named, text_column
 from claimlight.errors import InputError
+from claimlight.tables.cells import cell_text
 from claimlight.tables.files import JSON_SUFFIXES, json_records, readable_suffix
-from claimlight.tables.grids import (
-    NO_SEPARATOR,
-    SEPARATORS,
-    Line,
-    is_workbook,
-    open_text,
-    separated,
-    sheets,
-)
+from claimlight.tables.grids import Line, is_workbook, open_text, sheets
 from claimlight.tables.reading import ROWS_ABOVE_HEADER, TOO_WIDE
-from claimlight.tables.writing import cell_text
 from claimlight.text.validation import validate
 
 
@@ -37,10 +29,11 @@ class MessageRow:
 
 @dataclass(frozen=True)
 class MessageFile:
-    """`rows` reads the file afresh on each call."""
+    """`rows` reads the file afresh on each call. `notes` tell of the parts that it passes over."""
 
     column: str
     rows: Callable[[], Iterator[MessageRow]]
+    notes: Sequence[str] = ()
 
 
 def open_messages(path: Path, column: str | None = None) -> MessageFile:
@@ -49,23 +42,28 @@ def open_messages(path: Path, column: str | None = None) -> MessageFile:
         return _json(path, column)
     if is_workbook(path):
         return _workbook(path, column)
-    grids = [separated(path, separator) for separator in SEPARATORS]
-    header = named_header(grids, column)
-    if path.suffix.lower() == ".txt" and not column and not (header and header.is_plainly_one()):
+    header = csv_header(path, column)
+    is_table = header.is_named and header.at == 0 and len(header.cells) > 1
+    if path.suffix.lower() == ".txt" and not (column or (is_table and _is_even(header))):
         return MessageFile("text", partial(_text_rows, path))
-    header = header or likely_header(grids)
-    if len(header.cells) == 1:
-        # A lone column's commas are its own, whether or not they are in quotes.
-        header = Header(separated(path, NO_SEPARATOR), header.place, header.cells)
     return _table([header], column, is_strict=True)
 
 
+def _is_even(header: Header) -> bool:
+    """Plain text may begin "Rumour, unverified", but its lines are not all cut alike."""
+    sizes = {len(line.cells) for line in islice(header.lines_below(), ROWS_ABOVE_HEADER)}
+    return sizes == {len(header.cells)}
+
+
 def _workbook(path: Path, column: str | None) -> MessageFile:
-    """Every sheet that has the column."""
+    """Every sheet that names the column, or every sheet if none does."""
     grids = sheets(path)
-    headers = [header for grid in grids if (header := named_header([grid], column))]
-    filled = [grid for grid in grids if any(grid())] or grids
-    return _table(headers or [likely_header([grid]) for grid in filled], column, is_strict=False)
+    headers = [find_header(grid, column) for grid in grids if any(grid())] or [Header(grids[0])]
+    chosen = [header for header in headers if header.is_named] or headers
+    messages = _table(chosen, column, is_strict=False)
+    firsts = (next(header.grid()).place for header in headers if header not in chosen)
+    unread = [f"{place} and on: not read, as it has no such column" for place in firsts]
+    return replace(messages, notes=[*messages.notes, *unread])
 
 
 def _table(headers: Sequence[Header], column: str | None, is_strict: bool) -> MessageFile:
@@ -79,7 +77,8 @@ def _table(headers: Sequence[Header], column: str | None, is_strict: bool) -> Me
         for header, name in zip(headers, columns, strict=True):
             yield from (_table_row(line, header, name, is_strict) for line in header.lines_below())
 
-    return MessageFile(columns[0], rows)
+    above = (line.place for header in headers for line in islice(header.grid(), header.at or 0))
+    return MessageFile(columns[0], rows, [f"{place}: taken for a title" for place in above])
 
 
 def _table_row(line: Line, header: Header, column: str, is_strict: bool) -> MessageRow:

@@ -12,7 +12,8 @@ from claimlight.batch.reading import MessageRow
 from claimlight.chat.replies import suspect_words
 from claimlight.pages.rendering import check_card, inline_styles, templates
 from claimlight.results import Check
-from claimlight.tables.writing import TABLE_SUFFIXES, cell_text, write_records
+from claimlight.tables.cells import cell_text
+from claimlight.tables.writing import TABLE_SUFFIXES, write_records
 
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", ".html")
 RESULTS = (
@@ -60,7 +61,7 @@ def outcome(check: Check | None) -> str:
 
 def totals(counts: Counter[str]) -> str:
     each = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
-    return f"{counts.total():,} row{'s' * (counts.total() != 1)}: {each}"
+    return f"{counts.total():,} {'row' if counts.total() == 1 else 'rows'}: {each}"
 
 
 def _result(row: MessageRow, check: Check | None) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def parts_of(text: str, paraphrase: Paraphrase) -> list[Part]:
     parts: list[Part] = []
     position = 0
     for edit in paraphrase.edits:
-        kept = _shortened(text[position : edit.start], CONTEXT * bool(parts), CONTEXT)
+        kept = _shortened(text[position : edit.start], CONTEXT if parts else 0, CONTEXT)
         parts += [{"text": kept}, {"old": edit.old, "new": edit.new}]
         position = edit.end
     parts.append({"text": _shortened(text[position:], CONTEXT, 0)})

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from claimlight.chat.phrases import lines, phrases
 from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
-from claimlight.results import Check, Claim, Paraphrase
+from claimlight.results import Check, Claim, Paraphrase, evidence_of
 from claimlight.text.language import detect_language
 from claimlight.verdicts import LEANS_FAKE
 
@@ -86,7 +86,7 @@ def outcome_key(judged: Check | Claim | Paraphrase) -> str:
 
 def _is_debated(check: Check) -> bool:
     """A debunk scores like the myth that it quotes, so its score is no lean."""
-    return any(one.stance != "related" for claim in check.claims for one in claim.evidence)
+    return any(one.stance != "related" for one in evidence_of(check))
 
 
 def _grounds(check: Check, language: str) -> list[str]:
@@ -115,7 +115,7 @@ def _source(publisher: str, url: str, date: str | None) -> str:
 
 def _caveat(check: Check, language: str) -> str:
     say = phrases(language)
-    evidence = [one for claim in check.claims for one in claim.evidence]
+    evidence = evidence_of(check)
     caveats = []
     if check.basis == "classifier":
         caveats += [say["none_decides" if evidence else "none_found"], say["caveat"]]

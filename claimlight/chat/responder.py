@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from claimlight.chat.answers import LONGEST_QUESTION, Answers, Topic, is_about_covid
+from claimlight.chat.check_request import claim_in
 from claimlight.chat.emergency import describes_emergency
-from claimlight.chat.request import claim_in
 from claimlight.checker import Checker
 from claimlight.evidence.embedder import shared_embedder
 from claimlight.library.entry import BY_EDITOR
-from claimlight.results import Check
+from claimlight.results import Check, evidence_of
 from claimlight.text.questions import may_be_question
 from claimlight.text.sentences import sentence_spans
 from claimlight.text.terms import plain
@@ -28,23 +28,27 @@ class Responder:
         self._answers = Answers(shared_embedder())
 
     def respond(self, message: str) -> Response:
-        claim = claim_in(message)
-        check = self._checker.check(claim)
-        text, is_short = plain(claim), len(claim) <= LONGEST_QUESTION
+        asked = claim_in(message)
+        check = self._checker.check(asked)
+        text, is_short = plain(asked), len(asked) <= LONGEST_QUESTION
         if describes_emergency(text):
             # A forwarded rumour may name such signs too, and still needs its verdict.
             needs_verdict = check.basis == "fact_check" or check.verdict == "fake" or not is_short
             return Response(self._answers.topics["emergency"], check if needs_verdict else None)
-        # "Does garlic cure COVID?" is a question, but its fact-check is the best answer.
-        refuted = (check.verdict, check.basis) == ("fake", "fact_check")
-        evidence = [one for claim in check.claims for one in claim.evidence]
-        answered = check.basis == "fact_check" and any(one.origin == BY_EDITOR for one in evidence)
-        wants_check = claim != message and not message.lstrip().startswith(("请问", "請問"))
-        if refuted or answered or wants_check or check.obstacle or not (is_short and _asks(claim)):
+        # 请问 opens any polite question, so it is no request for a check.
+        wants_check = asked != message and not message.lstrip().startswith(("请问", "請問"))
+        if wants_check or check.obstacle or _settles_it(check) or not (is_short and _asks(asked)):
             return Response(check=check)
         if topic := self._answers.find(text):
             return Response(topic)
-        return Response() if is_about_covid(text) and not evidence else Response(check=check)
+        has_no_answer = is_about_covid(text) and not evidence_of(check)
+        return Response() if has_no_answer else Response(check=check)
+
+
+def _settles_it(check: Check) -> bool:
+    """The best answer to "Does garlic cure COVID?" is its fact-check."""
+    is_by_editor = any(evidence.origin == BY_EDITOR for evidence in evidence_of(check))
+    return check.basis == "fact_check" and (check.verdict == "fake" or is_by_editor)
 
 
 def _asks(message: str) -> bool:

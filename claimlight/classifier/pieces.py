@@ -6,18 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from claimlight.text.words import FUNCTION_WORDS
+
 if TYPE_CHECKING:
     from claimlight.runtime.vocabulary import Vocabulary
-
-# The head pools only pieces that mean something alone. Left to itself, attention settles on
-# punctuation and on words like these, which tell a reader nothing when highlighted.
-_FUNCTION_WORDS = """
-    a an the and or but so if as of to in on at by for from with into about than that this these
-    those it its is are was were be been being am has have had do does did will would s i you your
-    he his she her we our they their them there which who
-    的 地 得 了 着 是 在 和 与 或 及 而 也 就 把 被 这 那 我 你 他 她 它 们 吗 呢 吧 啊 呀 之 其 个
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -43,5 +35,7 @@ def cut(vocabulary: "Vocabulary", text: str) -> Pieces:
 
 
 def _is_content(token: str) -> bool:
+    """The head pools only pieces that mean something alone. Left to itself, attention settles on
+    punctuation and function words, which tell a reader nothing when highlighted."""
     bare = token.lstrip("▁Ġ#")
     return bare not in FUNCTION_WORDS and any(character.isalnum() for character in bare)

@@ -16,7 +16,7 @@ from claimlight.classifier.network import Network
 from claimlight.classifier.settings import WEIGHTS_FILE, Settings
 from claimlight.errors import ClaimlightError
 from claimlight.paths import replacing
-from claimlight.pretrained import load_encoder
+from claimlight.torch_loading import load_encoder
 
 
 def build(settings: Settings) -> Network:

@@ -28,7 +28,7 @@ def register(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    names = arguments.only or [*USUAL, *["probe"] * bool(arguments.textattack)]
+    names = arguments.only or ([*USUAL, "probe"] if arguments.textattack else USUAL)
     if "probe" in names and not (arguments.textattack and arguments.textattack.is_file()):
         raise InputError("probe needs --textattack, with the Python of TextAttack's environment")
     with research_extra():

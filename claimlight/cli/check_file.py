@@ -33,6 +33,8 @@ def run(arguments: Namespace) -> None:
     checked = check_rows(messages.rows(), partial(checker.check_all, highlight=arguments.highlight))
     counts: Counter[str] = Counter()
     with new_file(out, SUFFIXES) if out else nullcontext() as file:
+        for note in messages.notes:
+            print(printable(note), file=sys.stderr)
         progress = tqdm(checked, f'Checking "{printable(messages.column)}"', count, unit=" rows")
         announced = _announced(progress, counts, arguments)
         if not file:

@@ -84,7 +84,8 @@ def evaluate_verdicts(arguments: Namespace) -> None:
 
 
 def evaluate_probe(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_probe import evaluate, messages
+    from claimlight.training.evaluate_probe import evaluate
+    from claimlight.training.samples import messages
 
     texts = messages(_split(arguments), arguments.limit)
     measures = evaluate(arguments.classifier, texts, arguments.only, arguments.out)
@@ -119,6 +120,7 @@ def evaluate_attack(arguments: Namespace) -> None:
     from claimlight.training.attack_sets import load_attack_set
     from claimlight.training.evaluate_attack import Experiment
 
+    # Refuses a K that is too large now, and not after the victims have been trained.
     Limits(top_k=max(arguments.top_k, default=1))
     if not arguments.vectors:
         print("Word-Replace is left out, as it needs --vectors", file=sys.stderr)

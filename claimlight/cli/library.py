@@ -114,4 +114,5 @@ def _print(entry: FactCheck, as_json: bool, **extra: float) -> None:
         print(json.dumps(asdict(entry) | extra, ensure_ascii=False))
     else:
         source = ", ".join(filter(None, [entry.publisher, entry.date, entry.url]))
-        print(f"{entry.id:>6}  {entry.rating:<8}  {entry.claim}" + f"  ({source})" * bool(source))
+        line = f"{entry.id:>6}  {entry.rating:<8}  {entry.claim}"
+        print(f"{line}  ({source})" if source else line)

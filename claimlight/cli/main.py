@@ -1,4 +1,4 @@
-"""The `claimlight` command. Subcommands import heavy libraries only when they run."""
+"""The `claimlight` command. Subcommands import models and servers only when they run."""
 
 import os
 import sys

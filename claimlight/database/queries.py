@@ -1,5 +1,6 @@
 """Statements that the stores have in common."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
@@ -37,12 +38,14 @@ class Page(Generic[Item]):
         return _last_page(self.total)
 
 
-def page_of(connection: Connection, query: Select, number: int) -> Page[RowMapping]:
+def page_of(
+    connection: Connection, query: Select, number: int, make: Callable[[RowMapping], Item]
+) -> Page[Item]:
     """A number out of range gives the nearest page."""
     total = connection.scalars(select(func.count()).select_from(query.subquery())).one()
     number = min(max(number, 1), _last_page(total))
     rows = connection.execute(query.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE))
-    return Page(list(rows.mappings()), number, total)
+    return Page(list(map(make, rows.mappings())), number, total)
 
 
 def having_words(search: str, *columns: ColumnElement[str]) -> ColumnElement[bool]:
@@ -59,8 +62,11 @@ def having_id(table: Table, *ids: int) -> ColumnElement[bool]:
 def insert_once(connection: Connection, table: Table, **row: Any) -> None:
     """Dates the row, and does nothing if it is there already."""
     insert = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
-    now = datetime.now(UTC).replace(tzinfo=None)
-    connection.execute(insert(table).values(**row, created=now).on_conflict_do_nothing())
+    connection.execute(insert(table).values(**row, created=utc_now()).on_conflict_do_nothing())
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def _last_page(total: int) -> int:

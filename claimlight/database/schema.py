@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
-from sqlalchemy import JSON, Column, DateTime, Integer, MetaData, String, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, DateTime, Integer, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -22,6 +22,7 @@ fact_checks = Table(
     Column("wordings", JSON, nullable=False),
     Column("opposites", JSON, nullable=False),
     Column("origin", Text, nullable=False),
+    Column("revised", BigInteger, nullable=False, server_default="0"),
     # A removed entry's id is never given to another.
     sqlite_autoincrement=True,
 )
@@ -61,6 +62,13 @@ shares = Table(
     Column("result", JSON, nullable=False),
     Column("language", String(8), nullable=False),
     Column("created", DateTime, nullable=False, index=True),
+)
+
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("token", String(32), primary_key=True),
+    Column("created", DateTime, nullable=False),
 )
 
 # One row, so that every copy of the server accepts an editor's cookie.

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from claimlight.database.connection import Database
 from claimlight.database.queries import Page, having_id, having_words, insert_once, page_of
 from claimlight.database.schema import fact_checks, reports
 from claimlight.errors import BusyError
-from claimlight.results import Check, Verdict
+from claimlight.results import VERDICT_OF_RATING, Check, Verdict
 from claimlight.text.message import Message
 from claimlight.text.resemblance import resemblance
 
@@ -21,7 +21,6 @@ Label = Literal["fake", "real", "no_claim"]
 
 # Each new report is compared with every waiting rumour.
 MOST_RUMOURS = 10_000
-RATING_LABELS: dict[str, Label] = {"false": "fake", "true": "real"}
 
 _ANSWERED = reports.outerjoin(fact_checks, reports.c.fact_check_id == fact_checks.c.id)
 _IS_WAITING = reports.c.label.is_(None) & fact_checks.c.id.is_(None)
@@ -94,10 +93,12 @@ class Reports:
         with self._transaction() as connection:
             connection.execute(update.values(label=label, fact_check_id=fact_check_id))
 
-    def delete(self, ids: Sequence[int]) -> int:
-        """Every report of the same messages as these. Returns how many there were."""
+    def delete(self, ids: Sequence[int]) -> list[tuple[str, int | None]]:
+        """Every report of the same messages as these. Returns each one's text and fact-check."""
+        delete = reports.delete().where(_same_text(ids))
         with self._transaction() as connection:
-            return connection.execute(reports.delete().where(_same_text(ids))).rowcount
+            rows = connection.execute(delete.returning(reports.c.text, reports.c.fact_check_id))
+            return [(text, entry_id) for text, entry_id in rows]
 
     def labelled(self) -> dict[str, Label]:
         """Resolved messages with their latest label. "Mixed" and "unproven" teach no label."""
@@ -105,7 +106,7 @@ class Reports:
         query = select(*columns).select_from(_ANSWERED).where(~_IS_WAITING).order_by(reports.c.id)
         with self._transaction() as connection:
             rows = connection.execute(query)
-            latest = {text: label or RATING_LABELS.get(rating) for text, label, rating in rows}
+            latest = {text: label or VERDICT_OF_RATING.get(rating) for text, label, rating in rows}
         return {text: label for text, label in latest.items() if label}
 
     def _rumour_of(self, own: frozenset[str]) -> str:
@@ -119,8 +120,7 @@ class Reports:
 
     def _page(self, query: Select, number: int) -> Page[Reported]:
         with self._transaction() as connection:
-            page: Page[Any] = page_of(connection, query, number)
-        return replace(page, items=list(map(_reported, page.items)))
+            return page_of(connection, query, number, _reported)
 
 
 def _grouped(key: ColumnElement, condition: ColumnElement[bool]) -> Select:

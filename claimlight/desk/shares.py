@@ -55,8 +55,7 @@ class Shares:
         is_linked = having_words(search.rpartition("/")[2], shares.c.token) & ("/" in search)
         query = select(shares).where(having_words(search, shares.c.text) | is_linked)
         with self._transaction() as connection:
-            rows = page_of(connection, query.order_by(shares.c.created.desc()), page)
-        return Page(list(map(_shared, rows.items)), rows.number, rows.total)
+            return page_of(connection, query.order_by(shares.c.created.desc()), page, _shared)
 
     def delete(self, token: str) -> None:
         with self._transaction() as connection:

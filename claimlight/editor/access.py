@@ -1,36 +1,35 @@
 """Who may use the editors' page: the password, its cookie, and the token in every form."""
 
 import hmac
-from datetime import timedelta
 from hashlib import sha256
 
-from flask import Blueprint, Flask, redirect, render_template, request, session, url_for
+from flask import Blueprint, Flask, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf, validate_csrf
-from sqlalchemy import select
 from werkzeug.exceptions import Forbidden, NotFound, RequestEntityTooLarge
 from wtforms import ValidationError
 
 from claimlight.database.connection import Database
-from claimlight.database.schema import signing_key
-from claimlight.gateway.rate_limit import RateLimit
-from claimlight.serving.configuration import Configuration
+from claimlight.editor.sign_ins import LIFETIME, SignIns
+from claimlight.services.configuration import Configuration
+from claimlight.services.rate_limit import RateLimit
 
 ATTEMPTS, ATTEMPT_MINUTES = 5, 10
-IDLE = timedelta(hours=12)
 UPLOAD_MEGABYTES = 15
 
 
 def guard(app: Flask, editor: Blueprint, database: Database, configuration: Configuration) -> None:
     password = configuration.editor_password
     attempts = RateLimit("attempts", ATTEMPTS, ATTEMPT_MINUTES, configuration.redis_url)
-    _set_up_cookies(app, database, configuration)
+    sign_ins = SignIns(database)
+    _set_up_cookies(app, sign_ins.signing_key(), configuration)
 
     @editor.before_request
     def admit() -> ResponseReturnValue | None:
         if not password:
             raise NotFound("the editors' page is closed; set CLAIMLIGHT_EDITOR_PASSWORD to open it")
-        if session.get("is_editor"):
+        g.is_editor = "sign_in" in session and sign_ins.holds(session["sign_in"])
+        if g.is_editor:
             request.max_content_length = request.max_form_memory_size = UPLOAD_MEGABYTES * 2**20
         elif request.endpoint != "editor.sign_in":
             return redirect(url_for("editor.sign_in"), 303)
@@ -48,23 +47,22 @@ def guard(app: Flask, editor: Blueprint, database: Database, configuration: Conf
             return render_template("sign_in.html", fault="that is not the password"), 403
         attempts.forget()
         session.clear()
-        session.permanent = session["is_editor"] = True
+        session.permanent, session["sign_in"] = True, sign_ins.start()
         return redirect(url_for("editor.queue.waiting"), 303)
 
     @editor.post("/sign-out")
     def sign_out() -> ResponseReturnValue:
+        sign_ins.end(session["sign_in"])
         session.clear()
         return redirect(url_for("editor.sign_in"), 303)
 
 
-def _set_up_cookies(app: Flask, database: Database, configuration: Configuration) -> None:
-    with database.transaction() as connection:
-        key = connection.scalars(select(signing_key)).one()
+def _set_up_cookies(app: Flask, key: bytes, configuration: Configuration) -> None:
     app.jinja_env.globals.update(csrf_token=generate_csrf, upload_megabytes=UPLOAD_MEGABYTES)
     app.config.update(
         # With the password in the key, changing it signs everyone out.
-        SECRET_KEY=hmac.digest(key.encode(), _digest(configuration.editor_password), sha256),
-        PERMANENT_SESSION_LIFETIME=IDLE,
+        SECRET_KEY=hmac.digest(key, _digest(configuration.editor_password), sha256),
+        PERMANENT_SESSION_LIFETIME=LIFETIME,
         SESSION_COOKIE_NAME="claimlight-editor",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=(configuration.public_url or "").startswith("https:"),

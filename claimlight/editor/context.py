@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from flask import Response, current_app, request, send_file
 
-from claimlight.serving.services import Services
+from claimlight.services.bundle import Services
 
 SERVICES = "claimlight"
 

@@ -9,7 +9,7 @@ from flask import session
 from claimlight.errors import InputError
 from claimlight.library.entry import BY_EDITOR, FactCheck
 from claimlight.library.exporting import as_cell
-from claimlight.library.importing import read_entry
+from claimlight.library.importing import LONGEST_FIELD, read_entry
 from claimlight.library.ratings import normalise_rating
 from claimlight.text.sentences import on_one_line
 
@@ -50,14 +50,20 @@ def _read(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
     rating = fields.get("rating", "")
     if normalise_rating(rating) != rating:
         raise InputError("choose a rating")
-    if not (claim := on_one_line(fields.get("claim", ""))):
-        raise InputError("write the claim")
-    wordings = [*fields.get("wordings", "").splitlines(), *map(on_one_line, messages)]
+    claim = _one_line(fields.get("claim", ""))
+    wordings = [*fields.get("wordings", "").splitlines(), *map(_one_line, messages)]
     try:
         entry, _ = read_entry({**fields, "claim": claim, "wordings": wordings}, date_order=None)
     except ValueError as error:
         raise InputError(str(error)) from error
+    if not any(map(str.isalnum, entry.claim)):
+        raise InputError("write the claim")
     if fields.get("url", "").strip() and not entry.url:
         raise InputError("the link must begin http:// or https://")
     distinct = (one for one in dict.fromkeys(entry.wordings) if one != entry.claim)
     return replace(entry, wordings=tuple(distinct))
+
+
+def _one_line(text: str) -> str:
+    line = on_one_line(text)
+    return line if len(line) <= LONGEST_FIELD else text

@@ -15,7 +15,7 @@ from claimlight.editor.fact_check_form import fields_of, new_fields, rewritten, 
 from claimlight.errors import InputError
 from claimlight.library import exporting
 from claimlight.library.importing import Import, read_fact_checks
-from claimlight.results import Evidence
+from claimlight.results import Evidence, evidence_of
 from claimlight.tables.dates import DateOrder
 
 pages = Blueprint("library", __name__, url_prefix="/library")
@@ -77,8 +77,8 @@ def _index_the_change() -> None:
 
 def _near(text: str) -> list[Evidence]:
     """The fact-checks that a reader who sent this text would be shown."""
-    claims = services().checker.check(text).claims if text else ()
-    return list({one.id: one for claim in claims for one in claim.evidence}.values())
+    found = evidence_of(services().checker.check(text)) if text else []
+    return list({one.id: one for one in found}.values())
 
 
 def _uploaded() -> Import:

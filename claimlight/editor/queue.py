@@ -1,5 +1,7 @@
 """Readers' reports: waiting, being answered, and resolved."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -11,12 +13,23 @@ from claimlight.desk.reports import Label, Reported
 from claimlight.editor.context import download, search_and_page, services
 from claimlight.editor.fact_check_form import Fields, new_fields, written
 from claimlight.errors import InputError
+from claimlight.evidence.opposition import opposes
+from claimlight.results import evidence_of
 from claimlight.tables.writing import write_records
+from claimlight.text.message import Message
 
 pages = Blueprint("queue", __name__)
 
 # The rest wait for the next visit.
 COPIES_SHOWN = 30
+
+
+class OppositeError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "a ticked message seems to say the opposite of the claim, yet both would get this "
+            "rating. Write the claim as the message has it, and rate that"
+        )
 
 
 @pages.get("/", strict_slashes=False)
@@ -47,8 +60,8 @@ def resolved() -> str:
 
 @pages.post("/resolved/<int:report_id>/delete")
 def delete(report_id: int) -> ResponseReturnValue:
-    services().reports.delete([report_id])
-    flash("Deleted. If its fact-check quotes the message, you can edit that in the library.")
+    _delete([report_id])
+    flash("Deleted. If its fact-check's claim quotes the message, edit that in the library.")
     return redirect(url_for(".resolved"), 303)
 
 
@@ -72,7 +85,14 @@ def _rumour_page(
 ) -> str:
     check = services().checker.check(copies[0].text)
     return render_template(
-        "rumour.html", copies=copies, ticked=ticked, fields=fields, fault=fault, check=check
+        "rumour.html",
+        copies=copies,
+        ticked=ticked,
+        fields=fields,
+        fault=fault,
+        check=check,
+        evidence=evidence_of(check),
+        may_overrule=isinstance(fault, OppositeError),
     )
 
 
@@ -82,24 +102,35 @@ def _decide(copies: list[Reported]) -> str:
         raise InputError("tick at least one message")
     ids, decision = [copy.id for copy in copies], request.form.get("decision", "answer")
     if decision == "delete":
-        return f"Deleted {services().reports.delete(ids)} reports."
+        _delete(ids)
+        return "Deleted."
     if label := next((label for label in get_args(Label) if label == decision), None):
         services().reports.resolve(ids, label=label)
         return "Closed without a fact-check."
     messages = [copy.text for copy in copies]
-    entry_id = services().library.save(written(request.form, messages))
+    entry = written(request.form, messages)
+    if not request.form.get("is_same") and any(
+        opposes(Message(text), Message(entry.claim)) for text in messages
+    ):
+        raise OppositeError
+    entry_id = services().library.save(entry)
     services().reports.resolve(ids, fact_check_id=entry_id)
     return _outcome(messages, entry_id)
 
 
 def _outcome(messages: list[str], entry_id: int) -> str:
-    missed = sum(
-        not any(one.id == entry_id for claim in check.claims for one in claim.evidence)
-        for check in services().checker.check_all(messages)
-    )
-    if missed:
-        return (
-            f"Saved as fact-check {entry_id}, but {missed} of the {len(messages)} messages state "
-            "nothing that matches it. A reader who sends the claim itself gets this answer."
-        )
+    """Checking the messages also has the change indexed before a reader needs it."""
+    checks = services().checker.check_all(messages)
+    if missed := sum(entry_id not in (one.id for one in evidence_of(check)) for check in checks):
+        return f"Saved as fact-check {entry_id}, but {missed} of the messages do not get it."
     return f"Saved as fact-check {entry_id}. The next reader gets this answer."
+
+
+def _delete(ids: list[int]) -> None:
+    """The message also goes from the wordings of the fact-check that answered it."""
+    library = services().library
+    for text, entry_id in set(services().reports.delete(ids)):
+        with suppress(InputError):
+            entry, words = library.get(entry_id or 0), Message(text).words
+            kept = (wording for wording in entry.wordings if Message(wording).words != words)
+            library.save(replace(entry, wordings=tuple(kept)))

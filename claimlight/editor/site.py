@@ -4,21 +4,21 @@ from flask import Blueprint, Flask, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from claimlight.desk.reports import RATING_LABELS
 from claimlight.editor import library, queue, shares
 from claimlight.editor.access import guard
 from claimlight.editor.context import SERVICES
 from claimlight.errors import ClaimlightError, InputError
 from claimlight.pages.rendering import check_card
-from claimlight.serving.configuration import Configuration
-from claimlight.serving.services import Services
+from claimlight.results import VERDICT_OF_RATING
+from claimlight.services.bundle import Services
+from claimlight.services.configuration import Configuration
 from claimlight.text.words import shortened
 
 
 def add_editors_page(app: Flask, services: Services, configuration: Configuration) -> None:
     app.extensions[SERVICES] = services
     app.jinja_env.filters.update(card=check_card, shortened=shortened)
-    app.jinja_env.globals.update(rating_labels=RATING_LABELS)
+    app.jinja_env.globals.update(rating_labels=VERDICT_OF_RATING)
     editor = Blueprint("editor", __name__, url_prefix="/editor", template_folder="templates")
     for section in (queue, library, shares):
         editor.register_blueprint(section.pages)

@@ -3,10 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
-from claimlight.evidence.overlap import is_chinese
 from claimlight.hub import Pretrained
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.model import load
+from claimlight.text.language import has_chinese
 
 MDEBERTA = Pretrained(
     "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c"
@@ -38,4 +38,4 @@ def shared_entailment() -> Entailment:
 def _sentence(text: str) -> str:
     """The model was trained on sentences with capitals and full stops."""
     text = text[:LONGEST_CHARACTERS].rstrip(".。")
-    return text[:1].upper() + text[1:] + ("。" if is_chinese(text) else ".")
+    return text[:1].upper() + text[1:] + ("。" if has_chinese(text) else ".")

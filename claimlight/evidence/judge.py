@@ -1,15 +1,15 @@
 """Consult the library about each statement of a message."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from claimlight.evidence.entailment import Entailment
 from claimlight.evidence.overlap import shares_subject
-from claimlight.evidence.recognition import recognise
+from claimlight.evidence.recognition import is_about_another_link, recognise
 from claimlight.evidence.search import LibrarySearch, Match
 from claimlight.evidence.stance import Comparison, Finding, Infer
-from claimlight.results import Verdict
+from claimlight.results import VERDICT_OF_RATING, Verdict
 from claimlight.text.message import Message
 from claimlight.text.statements import Statement
 
@@ -23,8 +23,6 @@ MOST_STATEMENTS = 12
 
 
 Found = Mapping[str, Sequence[Match]]
-
-_VERDICTS: dict[str, Verdict] = {"false": "fake", "true": "real"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Judge:
 
     def version(self) -> str:
         """Changes whenever a ruling might."""
-        return self._search.refresh()[0]
+        return self._search.refresh().token
 
     def rule(self, messages: Sequence[Message]) -> list[list[Ruling]]:
         """For each message, the rulings on its statements, in order."""
@@ -73,37 +71,40 @@ def _queries(message: Message) -> list[str]:
 
 
 def _rule(message: Message, found: Found, infer: Infer) -> list[Ruling]:
-    matches = {one.entry.id: one for query in _queries(message) for one in found[query]}
+    found = {
+        query: [match for match in found[query] if not is_about_another_link(message, match)]
+        for query in _queries(message)
+    }
+    matches = {match.entry.id: match for own in found.values() for match in own}
     parts = recognise(message, matches.values(), infer)
-    rulings = [
-        Ruling(Statement(*span, message.plain), *_weigh(list(map(_repeated, own))), recognised=True)
-        for span, own in parts.items()
-    ]
+    rulings = [_recognised(Statement(*span, message.plain), own) for span, own in parts.items()]
     others = [
         statement
         for statement in message.statements
         if not any(start <= statement.start < end for start, end in parts)
     ]
-    return sorted(rulings + _compared(others, found, infer), key=lambda one: one.statement.start)
+    return sorted(rulings + _compare(others, found, infer), key=lambda one: one.statement.start)
 
 
-def _repeated(match: Match) -> Finding:
-    return Finding(match, "agrees", _VERDICTS.get(match.entry.rating, "unsure"))
+def _recognised(part: Statement, matches: Sequence[Match]) -> Ruling:
+    findings = [
+        Finding(match, "agrees", VERDICT_OF_RATING.get(match.entry.rating, "unsure"))
+        for match in matches
+    ]
+    return replace(_weigh(part, findings), recognised=True)
 
 
-def _compared(statements: Sequence[Statement], found: Found, infer: Infer) -> list[Ruling]:
+def _compare(statements: Sequence[Statement], found: Found, infer: Infer) -> list[Ruling]:
     comparisons = [
         [Comparison(statement, match, infer) for match in _promising(statement, found)]
         for statement in {_said(one): one for one in statements}.values()
     ]
     comparisons = sorted(filter(None, comparisons), key=lambda own: -own[0].match.similarity)
     chosen, passed_over = comparisons[:MOST_STATEMENTS], comparisons[MOST_STATEMENTS:]
-    skipped = {_said(own[0].statement) for own in passed_over}
-    weighed = {_said(own[0].statement): _weigh([one.finding() for one in own]) for own in chosen}
-    return [
-        Ruling(one, *weighed.get(_said(one), (None, ())), compared=_said(one) not in skipped)
-        for one in statements
-    ]
+    rulings = [Ruling(own[0].statement, compared=False) for own in passed_over]
+    rulings += [_weigh(own[0].statement, [one.finding() for one in own]) for own in chosen]
+    known = {_said(ruling.statement): ruling for ruling in rulings}
+    return [replace(known.get(_said(one), Ruling(one)), statement=one) for one in statements]
 
 
 def _said(statement: Statement) -> tuple[str, bool, str]:
@@ -116,18 +117,20 @@ def _promising(statement: Statement, found: Found) -> list[Match]:
     return [match for match in on_subject if match.similarity >= least]
 
 
-def _weigh(findings: Sequence[Finding]) -> tuple[Verdict | None, tuple[Finding, ...]]:
+def _weigh(statement: Statement, findings: Sequence[Finding]) -> Ruling:
     deciding = [finding for finding in findings if finding.verdict]
     # An editor's answer may be the correction of another fact-check.
     deciding = [finding for finding in deciding if finding.match.entry.is_by_editor] or deciding
     verdicts = {finding.verdict for finding in deciding}
     if {"fake", "real"} <= verdicts or verdicts == {"real", "unsure"}:
-        return "unsure", tuple(deciding)
+        return Ruling(statement, "unsure", tuple(deciding))
     if verdicts:
         # One desk's "false" beside another's "misleading" is no conflict.
         verdict = "fake" if "fake" in verdicts else deciding[0].verdict
-        return verdict, tuple(sorted(deciding, key=lambda one: one.verdict != verdict))
+        return Ruling(
+            statement, verdict, tuple(sorted(deciding, key=lambda one: one.verdict != verdict))
+        )
     near = (
         one for one in findings if one.stance != "related" or one.match.similarity >= WORTH_SHOWING
     )
-    return None, tuple(near)
+    return Ruling(statement, None, tuple(near))

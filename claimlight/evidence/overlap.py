@@ -6,6 +6,7 @@ import regex
 
 from claimlight.evidence.search import Match
 from claimlight.text.denials import is_negative
+from claimlight.text.language import has_chinese
 from claimlight.text.terms import plain, terms
 
 LEAST_SHARED = 0.3
@@ -18,27 +19,22 @@ _DEGREE_STEMS = """
     会 能 可 以 很 正 常 般 人 造 成 导 致 引 起
 """
 _DEGREE = frozenset(_DEGREE_STEMS.split())
-_HAN = regex.compile(r"\p{Han}")
 _NUMBER = regex.compile(r"(?<![a-z\d.-])\d++(?:\.\d+)?+(?!g\b)")
 _JOINED = regex.compile(
     r"[,;]|\b(?:and|but|because|so|by|while|only|unless|if)\b|[但才还而且]|因为|只有"
 )
 
 
-def is_chinese(text: str) -> bool:
-    return bool(_HAN.search(text))
-
-
 def in_language_of(text: str, wordings: Sequence[str]) -> list[str]:
     """Entailment is surer within a language, so the other is used only where there is no choice."""
-    return [one for one in wordings if is_chinese(one) == is_chinese(text)] or list(wordings)
+    return [one for one in wordings if has_chinese(one) == has_chinese(text)] or list(wordings)
 
 
 def shares_subject(text: str, match: Match) -> bool:
     """Whether the text has a fair part of some wording's terms, or is in another language."""
     own = _units(text)
     wordings = in_language_of(text, [*match.wordings, *match.opposites])
-    return is_chinese(wordings[0]) != is_chinese(text) or any(
+    return has_chinese(wordings[0]) != has_chinese(text) or any(
         len(own & units) >= LEAST_SHARED * len(units) for units in map(_units, wordings)
     )
 
@@ -70,5 +66,5 @@ def changes_a_number(text: str, wording: str) -> bool:
 
 def _units(text: str) -> set[str]:
     """English stems and Chinese characters, without negations, which entailment judges."""
-    units = {term for term in terms(text) if len(term) == 1 or not is_chinese(term)}
+    units = {term for term in terms(text) if len(term) == 1 or not has_chinese(term)}
     return {unit for unit in units if not is_negative(unit)} - _DEGREE

@@ -17,17 +17,30 @@ from claimlight.text.words import Span
 def recognise(message: Message, matches: Iterable[Match], infer: Infer) -> dict[Span, list[Match]]:
     """The parts of the message that repeat a fact-checked one, each with its fact-checks.
 
-    An editor's newest answer stands alone. Parts never overlap.
+    The answer that an editor saved last stands alone. Parts never overlap.
     """
     parts: dict[Span, list[Match]] = {}
-    ranked = sorted(matches, key=lambda one: (one.entry.is_by_editor, one.entry.id), reverse=True)
-    for match in ranked:
+    for match in sorted(matches, key=_rank, reverse=True):
         for start, end in dict.fromkeys(_repeats(message, match, infer)):
             if (same := parts.get((start, end))) and not same[0].entry.is_by_editor:
                 same.append(match)
             elif all(end <= other[0] or other[1] <= start for other in parts):
                 parts[start, end] = [match]
     return parts
+
+
+def is_about_another_link(message: Message, match: Match) -> bool:
+    """An editor who vouches for a message with a link, or rates what is little but a link, has
+    not rated the same words with another."""
+    if not (message.links and (entry := match.entry).is_by_editor):
+        return False
+    rated = [known for known in map(Message, entry.all_wordings) if known.links]
+    is_new = message.links.difference(*(known.links for known in rated))
+    return bool(is_new) and any(entry.rating == "true" or known.says_little for known in rated)
+
+
+def _rank(match: Match) -> tuple[bool, int, int]:
+    return match.entry.is_by_editor, match.entry.revised, match.entry.id or 0
 
 
 def _repeats(message: Message, match: Match, infer: Infer) -> Iterator[Span]:
@@ -37,11 +50,13 @@ def _repeats(message: Message, match: Match, infer: Infer) -> Iterator[Span]:
         return
     for known in map(Message, entry.all_wordings):
         size = len(known.statements)
-        if known.words == message.words:
+        if known.words == message.words != "":
             yield message.span
-        elif size >= fewest and (starts := _places_of(known.assertions, message.assertions)):
+        elif size < fewest or known.says_little:
+            continue
+        elif starts := _places_of(known.assertions, message.assertions):
             yield from ((own[at].start, own[at + size - 1].end) for at in starts)
-        elif size >= fewest and _is_a_changed_copy(message, known, entry.rating == "true", infer):
+        elif _is_a_changed_copy(message, known, entry.rating == "true", infer):
             yield message.span
 
 

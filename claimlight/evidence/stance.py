@@ -13,13 +13,13 @@ from claimlight.evidence.overlap import (
     adds_little,
     changes_a_number,
     in_language_of,
-    is_chinese,
     numbers,
     numbers_differ,
 )
 from claimlight.evidence.search import Match
 from claimlight.results import Stance, Verdict
 from claimlight.text.denials import is_negative
+from claimlight.text.language import has_chinese
 from claimlight.text.statements import Statement
 from claimlight.text.terms import plain
 
@@ -118,4 +118,4 @@ class Comparison:
 
 
 def _denial(claim: str) -> str:
-    return f"{claim}的说法是错误的" if is_chinese(claim) else f"it is not true that {claim}"
+    return f"{claim}的说法是错误的" if has_chinese(claim) else f"it is not true that {claim}"

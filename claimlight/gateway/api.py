@@ -11,14 +11,15 @@ from claimlight.errors import InputError
 from claimlight.gateway.bodies import Text
 from claimlight.gateway.conversations import Conversations
 from claimlight.gateway.openapi import describe
-from claimlight.gateway.rasa_client import BotUnavailableError, RasaClient, pressed, typed
+from claimlight.gateway.rasa_client import BotUnavailableError, RasaClient
+from claimlight.gateway.rasa_messages import pressed, typed
 from claimlight.gateway.typed_routes import TypedRoutes
 from claimlight.pipeline import Highlight
 from claimlight.probe.limits import Limits
 from claimlight.results import Check, Probe
-from claimlight.serving.gate import Gate
-from claimlight.serving.prober import LARGEST_BUDGET
-from claimlight.serving.services import Services
+from claimlight.services.bundle import Services
+from claimlight.services.gate import Gate
+from claimlight.services.prober import LARGEST_BUDGET
 
 UNAVAILABLE = {503: "The server is full or not answering; see Retry-After"}
 ERRORS = {

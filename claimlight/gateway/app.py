@@ -15,10 +15,10 @@ from claimlight.gateway.conversations import Conversations
 from claimlight.gateway.headers import protect
 from claimlight.gateway.monitoring import monitor
 from claimlight.gateway.rasa_client import RasaClient
-from claimlight.gateway.rate_limit import RateLimit
 from claimlight.pages.rendering import STYLES, templates
-from claimlight.serving.configuration import Configuration
-from claimlight.serving.services import WAITING, WORKING, Services
+from claimlight.services.bundle import WAITING, WORKING, Services
+from claimlight.services.configuration import Configuration
+from claimlight.services.rate_limit import RateLimit
 
 # The rest serve probes, pages and refusals.
 THREADS = WORKING + WAITING + 24

@@ -35,7 +35,7 @@ def read_body(shape: TypeAdapter[Body]) -> Body:
         return shape.validate_python(_json_object())
     except ValidationError as error:
         fault = error.errors()[0]
-        name = fault["loc"][0]
+        name = next(iter(fault["loc"]), "the body")
         cause = " is missing" if fault["type"] == "missing" else f": {fault['msg'].lower()}"
         raise fault.get("ctx", {}).get("error", InputError(f"{name}{cause}")) from None
 

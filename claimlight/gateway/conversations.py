@@ -7,9 +7,9 @@ from redis import Redis, RedisError
 from werkzeug.exceptions import NotFound
 
 from claimlight.errors import ClaimlightError, InputError
+from claimlight.services.configuration import REDIS_SECONDS
 
 KEY_NAME = "claimlight:conversation-key"
-REDIS_SECONDS = 5
 
 
 class Conversations:

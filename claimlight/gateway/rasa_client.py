@@ -2,30 +2,18 @@
 
 from typing import Any
 
-import regex
 import requests
 from pydantic import TypeAdapter
 
 from claimlight.chat.reply_types import Reply
-from claimlight.errors import ClaimlightError, InputError
+from claimlight.errors import ClaimlightError
+from claimlight.gateway.rasa_messages import RasaMessage, typed
 
 # Over the longest that a probe takes, and under the time that the widget waits.
 ANSWER_SECONDS = 110
 HEALTH_SECONDS = 15
-# Longer than any command, so Rasa's routing loses nothing; the actions get the whole text.
-ROUTED_CHARACTERS = 200
 
-_BUTTON_INTENTS = {
-    "why": "why",
-    "probe": "probe",
-    "share": "share",
-    "wrong": "report",
-    "ask": "report",
-}
-_BUTTON = regex.compile(r"(?P<button>\L<kinds>):(?P<check_id>[0-9a-f]{16})", kinds=_BUTTON_INTENTS)
 _REPLIES = TypeAdapter(list[Reply])
-
-Message = dict[str, Any]
 
 
 class BotUnavailableError(ClaimlightError):
@@ -33,23 +21,13 @@ class BotUnavailableError(ClaimlightError):
         super().__init__("the bot is not answering; try again in a moment")
 
 
-def typed(text: str) -> Message:
-    # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
-    return {"message": "> " + text.strip()[:ROUTED_CHARACTERS], "metadata": {"text": text}}
-
-
-def pressed(payload: str, site: str) -> Message:
-    if not (button := _BUTTON.fullmatch(payload)):
-        raise InputError("button is not the payload of a button from an earlier reply")
-    metadata = {**button.groupdict(), "site": site}
-    return {"message": f"/{_BUTTON_INTENTS[button['button']]}", "metadata": metadata}
-
-
 class RasaClient:
     def __init__(self, address: str) -> None:
         self._channel = f"{address}/webhooks/rest/"
 
-    def send(self, conversation: str, message: Message, wait: int = ANSWER_SECONDS) -> list[Reply]:
+    def send(
+        self, conversation: str, message: RasaMessage, wait: int = ANSWER_SECONDS
+    ) -> list[Reply]:
         answer = self._request("POST", "webhook", wait, {"sender": conversation, **message})
         # Rasa reports a failed action as a success with no messages.
         if not (replies := [one["custom"] for one in answer if "custom" in one]):
@@ -71,7 +49,7 @@ class RasaClient:
         except BotUnavailableError:
             return False
 
-    def _request(self, method: str, route: str, wait: int, body: Message | None = None) -> Any:
+    def _request(self, method: str, route: str, wait: int, body: RasaMessage | None = None) -> Any:
         try:
             with requests.Session() as session:
                 # A proxy named in the environment must not see users' messages.

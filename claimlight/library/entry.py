@@ -1,7 +1,7 @@
 """One fact-check."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from claimlight.results import Rating
 from claimlight.tables.cells import plain_name
@@ -15,6 +15,7 @@ class FactCheck:
     """`wordings` restate the claim and `opposites` deny it, in either language.
 
     The translated fields hold the claim and the explanation in the other of English and Chinese.
+    `revised` is when an editor last saved it, in milliseconds since 1970.
     """
 
     claim: str
@@ -31,6 +32,7 @@ class FactCheck:
     opposites: tuple[str, ...] = ()
     origin: str = ""
     id: int | None = None
+    revised: int = field(default=0, compare=False)
 
     @property
     def all_wordings(self) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ def export(entries: Sequence[FactCheck], path: Path) -> None:
 def _record(entry: FactCheck) -> dict[str, Any]:
     """`rating` is the publisher's label, as in any file that is imported."""
     fields = asdict(entry)
-    del fields["id"]
+    del fields["id"], fields["revised"]
     return {
         "claim": fields.pop("claim"),
         "rating": fields.pop("original_rating"),

@@ -1,6 +1,7 @@
 """The library: every change is one transaction, so it happens whole or not at all."""
 
 import os
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
@@ -46,8 +47,7 @@ class Library:
         """The entries that hold every word of `search`."""
         query = _ENTRIES.where(having_words(search, *fact_checks.c[_SEARCHED]))
         with self._transaction() as connection:
-            rows = page_of(connection, query.order_by(fact_checks.c.id.desc()), page)
-        return Page(list(map(_entry, rows.items)), rows.number, rows.total)
+            return page_of(connection, query.order_by(fact_checks.c.id.desc()), page, _entry)
 
     def add(self, entries: Iterable[FactCheck]) -> Counter[str]:
         """Returns how many were `added`, `updated` and `unchanged`."""
@@ -59,6 +59,7 @@ class Library:
 
         Returns the id.
         """
+        entry = replace(entry, revised=time.time_ns() // 10**6)
         with self._transaction() as connection:
             _mark_changed(connection)
             twins = _entries(connection, fact_checks.c.fingerprint == entry.fingerprint)
@@ -133,7 +134,8 @@ def _entries(connection: Connection, *conditions: Any) -> list[FactCheck]:
 
 
 def _entry(row: RowMapping) -> FactCheck:
-    return FactCheck(**{**row, "wordings": (*row["wordings"],), "opposites": (*row["opposites"],)})
+    lists = {name: tuple(row[name]) for name in ("wordings", "opposites")}
+    return FactCheck(**{**row, **lists})
 
 
 def _row(entry: FactCheck) -> dict[str, Any]:

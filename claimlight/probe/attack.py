@@ -10,7 +10,7 @@ from claimlight.probe.search import Search
 from claimlight.probe.victims import Victim
 from claimlight.results import Probe
 from claimlight.text.language import detect_language
-from claimlight.verdicts import find_obstacle
+from claimlight.text.obstacles import find_obstacle
 
 
 def attack(

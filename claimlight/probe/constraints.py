@@ -7,11 +7,11 @@ from typing import Protocol
 import regex
 
 from claimlight.evidence.entailment import LONGEST_CHARACTERS, shared_entailment
-from claimlight.evidence.overlap import is_chinese
 from claimlight.probe.edits import Slot, apply, in_order
 from claimlight.probe.locks import Locks
 from claimlight.probe.substitutes import fitting_words, synonyms_of
 from claimlight.results import Edit
+from claimlight.text.language import has_chinese
 from claimlight.text.terms import plain
 from claimlight.text.words import Span
 
@@ -110,7 +110,7 @@ def _reach(text: str) -> int:
 
 def _changed_stretches(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
     """The whole message or, if the model cannot read so much, the parts that hold an edit."""
-    longest = LONGEST_CHARACTERS * 4 // 5 // (2 if is_chinese(text) else 1)
+    longest = LONGEST_CHARACTERS * 4 // 5 // (2 if has_chinese(text) else 1)
     if len(text) <= longest:
         yield 0, len(text)
         return

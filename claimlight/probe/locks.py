@@ -5,13 +5,12 @@ from functools import cache
 
 import regex
 
-from claimlight.classifier.pieces import FUNCTION_WORDS
 from claimlight.hub import MINILM
 from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
 from claimlight.text.cleaning import HANDLE, HASHTAG, LINK
 from claimlight.text.denials import is_negative
 from claimlight.text.sentences import sentence_spans
-from claimlight.text.words import Span, tagged_words, word_spans
+from claimlight.text.words import FUNCTION_WORDS, Span, tagged_words, word_spans
 
 _NUMBER_OR_NEGATION = regex.compile(
     r"\p{N}|[零〇一二两兩三四五六七八九十百千万萬亿億半双雙倍首不没沒无無非未别別勿莫否甭禁]"

@@ -1,4 +1,4 @@
-"""Export one model or vocabulary into a folder. `exports.py` runs this as a child process."""
+"""Export one model or vocabulary into a folder. `export_cache.py` runs it as a child."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from claimlight.runtime.blueprint import Blueprint, Job
 
 def export_vocabulary(base: Pretrained, folder: Path) -> None:
     """As transformers builds it, which is not always as the model's tokenizer.json has it."""
-    from claimlight.pretrained import load_tokenizer
+    from claimlight.torch_loading import load_tokenizer
 
     tokenizer = load_tokenizer(base)
     special = [getattr(tokenizer, f"{name}_token_id") for name in ("cls", "sep", "pad", "mask")]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from claimlight.errors import InputError
 from claimlight.runtime.blueprint import Blueprint
-from claimlight.runtime.exports import open_export
+from claimlight.runtime.export_cache import open_export
 from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
 
 Ids = NDArray[np.int64]

@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassification
 
 from claimlight.classifier.storage import load_network
-from claimlight.highlights.vote import attention_votes
-from claimlight.pretrained import load_encoder, load_model
 from claimlight.runtime.blueprint import MOST_CANDIDATES, Blueprint
 from claimlight.runtime.deberta import shorten_positions
+from claimlight.runtime.vote import attention_votes
+from claimlight.torch_loading import load_encoder, load_model
 
 
 class Served(nn.Module):

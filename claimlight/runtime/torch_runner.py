@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from claimlight.pretrained import best_device
 from claimlight.runtime.networks import Served
+from claimlight.torch_loading import best_device
 
 
 class TorchRunner:

@@ -9,7 +9,7 @@ from tokenizers import AddedToken, Encoding, Tokenizer
 
 from claimlight.hub import Pretrained
 from claimlight.runtime.blueprint import base_fingerprint
-from claimlight.runtime.exports import open_export
+from claimlight.runtime.export_cache import open_export
 
 # A code point that Unicode keeps for a program's own use. Every vocabulary reads it as its mask.
 MASK = "\ufdd0"

@@ -11,7 +11,7 @@ from flask import Flask
 from waitress import create_server
 
 from claimlight.errors import ClaimlightError
-from claimlight.serving.configuration import Configuration
+from claimlight.services.configuration import Configuration
 
 LOOPBACK = "127.0.0.1"
 # Past this, waitress itself refuses a body before reading it. The gateway's own limit is lower.

@@ -5,7 +5,7 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
-from claimlight.serving.configuration import Configuration
+from claimlight.services.configuration import Configuration
 
 
 class JsonLines(logging.Formatter):

@@ -15,7 +15,8 @@ from claimlight.gateway.rasa_client import RasaClient
 from claimlight.hub import model_folder
 from claimlight.paths import shipped
 from claimlight.probe.generators import XLM_ROBERTA
-from claimlight.serving.configuration import Configuration
+from claimlight.services.bundle import WORKING, Services
+from claimlight.services.configuration import Configuration
 from claimlight.serving.listeners import (
     LOOPBACK,
     address_of,
@@ -26,7 +27,6 @@ from claimlight.serving.listeners import (
 from claimlight.serving.logs import start_logging
 from claimlight.serving.rasa_process import rasa_process
 from claimlight.serving.rasa_setup import prepare_rasa
-from claimlight.serving.services import WORKING, Services
 from claimlight.serving.supervisor import keep_restarting, wait_for_an_answer, wait_until_it_fails
 
 

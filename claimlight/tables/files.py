@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 import regex
 
 from claimlight.errors import InputError
-from claimlight.tables.grids import WORKBOOK_SUFFIXES, open_text
+from claimlight.tables.grids import NOT_UTF8, WORKBOOK_SUFFIXES, is_undecoded, open_text
 from claimlight.tables.reading import Columns, Row, read_table
 
 Unwrap = Callable[[Any], Iterable[Any]]
@@ -18,7 +18,7 @@ Unwrap = Callable[[Any], Iterable[Any]]
 LARGEST_MEGABYTES = 1000
 
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonld"}
-_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES}
+_TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
 _JSON_START = regex.compile(r'\s*(?:\{\s*"|<script[^>]*>\s*[{[])')
 # Data Commons publishes one document a line, each inside its script tag.
 _BETWEEN_DOCUMENTS = regex.compile(r"(?:\s|</?script[^>]*>)*")
@@ -40,11 +40,18 @@ def readable_suffix(path: Path) -> str:
     if _size(path) > LARGEST_MEGABYTES * 2**20:
         raise InputError(f"{path} holds more than {LARGEST_MEGABYTES} MB; split it")
     suffix = path.suffix.lower()
-    if suffix == ".txt":
-        with open_text(path) as file:
-            return ".json" if _JSON_START.match(file.read(10_000)) else ".csv"
-    if suffix not in JSON_SUFFIXES | _TABLE_SUFFIXES:
+    if suffix in WORKBOOK_SUFFIXES:
+        return suffix
+    if suffix not in JSON_SUFFIXES | _TEXT_SUFFIXES:
         raise InputError(f"cannot read {path}: save it as .csv, .tsv, .xlsx, .jsonl, .json or .txt")
+    with open_text(path) as file:
+        top = file.read(10_000)
+    # One such line is a bad row; more, or the first, mean that the whole file is.
+    undecoded = list(map(is_undecoded, top.split("\n")))
+    if undecoded[0] or sum(undecoded) > 1:
+        raise InputError(f"{path}: {NOT_UTF8}")
+    if suffix == ".txt":
+        return ".json" if _JSON_START.match(top) else ".csv"
     return suffix
 
 
@@ -52,6 +59,8 @@ def json_records(path: Path, unwrap: Unwrap | None = None) -> Iterator[tuple[str
     """Each with its place. `unwrap` finds them in a document; by default it is one, or a list."""
     with open_text(path) as file:
         text = file.read()
+    if is_undecoded(text):
+        raise InputError(f"{path}: {NOT_UTF8}")
     for line, document in _documents(text):
         records = list((unwrap or _records_in)(document))
         for number, record in enumerate(records, start=1):

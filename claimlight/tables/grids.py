@@ -12,17 +12,22 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 from zlib import error as ZlibError
 
+import regex
 from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
 
 from claimlight.errors import InputError
-from claimlight.tables.cells import is_filled, unguard
+from claimlight.tables.cells import filled_width, unguard
 
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 STRAY_QUOTE = "it has a stray or unclosed quote"
+NOT_UTF8 = "it is not UTF-8 text; save the file as UTF-8 or as .xlsx"
 LONGEST_CELL = 2**24
+
+_SURROGATE = regex.compile(r"\p{Cs}")
+# How a workbook spells a control character. Other look-alikes, as in links, are left alone.
+_ESCAPE = regex.compile(r"_x(00[01][\dA-F]|005F)_")
 
 
 @dataclass(frozen=True)
@@ -35,29 +40,29 @@ class Line:
 
     @property
     def width(self) -> int:
-        """Up to its last filled cell."""
-        return max((at + 1 for at, cell in enumerate(self.cells) if is_filled(cell)), default=0)
+        return filled_width(self.cells)
 
 
 # Reads the lines afresh on each call.
 Grid = Callable[[], Iterator[Line]]
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            yield file
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8 or as .xlsx") from error
+def open_text(path: Path) -> TextIO:
+    """A byte that is not UTF-8 becomes a surrogate, so that it costs only its own line."""
+    return path.open(encoding="utf-8-sig", errors="surrogateescape")
+
+
+def is_undecoded(text: str) -> bool:
+    return bool(_SURROGATE.search(text))
 
 
 def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def separated(path: Path, separator: str) -> Grid:
-    return lambda: (line for line in _csv_lines(path, separator) if line.width)
+def separated(path: Path, separator: str, strict: bool = True) -> Grid:
+    """Unless `strict`, a stray quote is dropped, or takes in the lines after it."""
+    return lambda: (line for line in _csv_lines(path, separator, strict) if line.width)
 
 
 def sheets(path: Path) -> list[Grid]:
@@ -65,7 +70,7 @@ def sheets(path: Path) -> list[Grid]:
         return [partial(_sheet_lines, path, sheet.title) for sheet in workbook.worksheets]
 
 
-def _csv_lines(path: Path, separator: str) -> Iterator[Line]:
+def _csv_lines(path: Path, separator: str, strict: bool) -> Iterator[Line]:
     """A stray quote costs one line: the lines that it swallowed are read again."""
     csv.field_size_limit(max(LONGEST_CELL, csv.field_size_limit()))
     again: deque[str] = deque()
@@ -79,7 +84,9 @@ def _csv_lines(path: Path, separator: str) -> Iterator[Line]:
     number = 1
     with open_text(path) as file:
         while True:
-            reader = csv.reader(take(file), delimiter=separator, skipinitialspace=True, strict=True)
+            reader = csv.reader(
+                take(file), delimiter=separator, skipinitialspace=True, strict=strict
+            )
             try:
                 cells, fault = next(reader), ""
             except StopIteration:
@@ -90,6 +97,7 @@ def _csv_lines(path: Path, separator: str) -> Iterator[Line]:
                 # Most programs that write tabs, or one column, leave quotes as they are.
                 cells = taken[0].rstrip("\n").split(separator)
                 fault = "" if separator in ("\t", NO_SEPARATOR) else STRAY_QUOTE
+            fault = NOT_UTF8 if any(map(is_undecoded, taken)) else fault
             yield Line(f"line {number}", [unguard(cell) for cell in cells], fault)
             number += len(taken)
             taken.clear()
@@ -101,9 +109,13 @@ def _sheet_lines(path: Path, title: str) -> Iterator[Line]:
         # Some programs state a sheet's size wrongly.
         workbook[title].reset_dimensions()
         for number, cells in enumerate(workbook[title].iter_rows(values_only=True), start=1):
-            values = [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+            values = [_unescaped(cell) if isinstance(cell, str) else cell for cell in cells]
             if (line := Line(f"{label} {number}", values)).width:
                 yield line
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
 
 
 @contextmanager
@@ -111,5 +123,5 @@ def _workbook(path: Path) -> Iterator[Any]:
     try:
         with closing(load_workbook(path, read_only=True, data_only=True)) as workbook:
             yield workbook
-    except (BadZipFile, KeyError, ParseError, ValueError, ZlibError) as error:
+    except (BadZipFile, KeyError, OSError, ParseError, ValueError, ZlibError) as error:
         raise InputError(f"{path} is not an Excel workbook that can be opened") from error

@@ -48,7 +48,7 @@ class Columns:
 def read_table(path: Path, columns: Columns) -> list[Row]:
     """Every sheet that has the header. The separator is the one under which the header appears."""
     is_csv = not is_workbook(path)
-    grids = [separated(path, separator) for separator in SEPARATORS] if is_csv else sheets(path)
+    grids = [separated(path, one, one != "\t") for one in SEPARATORS] if is_csv else sheets(path)
     tables = [grid for grid in grids if _has_header(grid, columns)][: 1 if is_csv else None]
     if not tables:
         raise InputError(f"{path} has no header row with the columns {', '.join(columns.required)}")

@@ -14,7 +14,7 @@ from openpyxl.cell import WriteOnlyCell
 
 from claimlight.errors import InputError
 from claimlight.paths import replacing
-from claimlight.tables.cells import guard
+from claimlight.tables.cells import cell_text, guard
 
 Record = Mapping[str, Any]
 
@@ -55,12 +55,6 @@ def write_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
         writer.writerows([guard(cell_text(cell)) for cell in row] for row in rows)
-
-
-def cell_text(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value)
 
 
 def _write_workbook(path: Path, rows: Iterable[Sequence[Any]]) -> None:

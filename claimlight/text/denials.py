@@ -78,10 +78,6 @@ def is_negative(text: str) -> bool:
     return bool(_NEGATIVE.search(text))
 
 
-def count_negations(text: str) -> int:
-    return len(_NEGATIVE.findall(text))
-
-
 def refutes(text: str) -> bool:
     """Whether a text says that what came before it is false."""
     text = text.strip(" .!。")

@@ -35,6 +35,10 @@ def detect_language(text: str) -> Language:
     return "other" if max(scores.values()) - scores["en"] > LEAD_OVER_ENGLISH else "en"
 
 
+def has_chinese(text: str) -> bool:
+    return bool(_HAN.search(text))
+
+
 @cache
 def _identifier() -> LanguageIdentifier:
     return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -3,10 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import regex
+
+from claimlight.text.cleaning import LINK
 from claimlight.text.resemblance import gist
 from claimlight.text.statements import Statement, read_statements
-from claimlight.text.terms import plain
+from claimlight.text.terms import plain, terms
 from claimlight.text.words import Span, word_spans
+
+FEWEST_TERMS = 3
+
+_SIGN = regex.compile(r"[<>≤≥](?= ?\d)|(?<![\w.])[-−](?=\d)")
 
 # A statement's words, and whether the message calls it false.
 Assertion = tuple[str, bool]
@@ -35,7 +42,21 @@ class Message:
 
     @cached_property
     def gist(self) -> frozenset[str]:
-        return gist(self.statements or [Statement(*self.span, self.plain)])
+        """Never empty: a message with no words resembles only itself."""
+        return gist(self.statements or [Statement(*self.span, self.plain)]) or frozenset(
+            [self.text]
+        )
+
+    @cached_property
+    def links(self) -> set[str]:
+        return {
+            link[0].rstrip(".,!?)").lower() for link in regex.finditer(LINK, self.text, regex.I)
+        }
+
+    @cached_property
+    def says_little(self) -> bool:
+        """Like "look at this video", which could stand in any message."""
+        return len(terms(" ".join(one.text for one in self.statements))) < FEWEST_TERMS
 
     @property
     def span(self) -> Span:
@@ -45,4 +66,6 @@ class Message:
 
 
 def _words(text: str) -> str:
-    return " ".join(text[start:end] for start, end in word_spans(text))
+    """With the signs before numbers, and no other punctuation."""
+    spans = sorted([*word_spans(text), *(sign.span() for sign in _SIGN.finditer(text))])
+    return " ".join(text[start:end] for start, end in spans)

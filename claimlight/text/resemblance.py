@@ -1,36 +1,51 @@
 """Tell whether two messages are copies of one rumour, as forwarding changes it."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 
 import regex
 
-from claimlight.text.denials import count_negations
 from claimlight.text.statements import Statement
 from claimlight.text.terms import terms
 
 LEAST_SHARED = 0.75
 # Where one message holds all of the other.
 LEAST_SHARED_WITHIN = 0.55
+REACH = 30
 
-_NUMBER = regex.compile(r"\d+(?:\.\d+)?")
-# Marks what two copies must have exactly alike.
-_EXACT = "="
+# Small things that change a claim: negations, numbers, and the letter of a vitamin.
+_NEGATION = r"\b(?:no|not|never|cannot|\w+n't|(?:do|does|did|is|ca|wo)nt)\b|[不没无未非]"
+_QUALIFIER = regex.compile(rf"(?P<negation>{_NEGATION})|\d+(?:\.\d+)?|(?<= )[b-hj-z](?= )")
+_BINDS = "="
 
 
 def gist(statements: Sequence[Statement]) -> frozenset[str]:
-    """What is stated, in units small enough to survive a typing mistake."""
-    text = " ".join(f"{one.text} {one.rest}" for one in statements)
-    negations = count_negations(text) + sum(one.denied for one in statements)
-    exact = ",".join([str(negations), *sorted(set(_NUMBER.findall(text)))])
-    return frozenset(unit for term in terms(text) for unit in _units(term)) | {_EXACT + exact}
+    """What is stated, in units small enough to survive a typing mistake, and its qualifiers."""
+    texts = [f"{'not ' * one.denied}{one.text} {one.rest}" for one in statements]
+    units = (unit for text in texts for term in terms(text) for unit in _units(term))
+    return frozenset([*units, *(bound for text in texts for bound in _qualifiers(text))])
 
 
 def resemblance(one: Set[str], other: Set[str]) -> float:
-    """The share that two gists have in common; 0 unless they are near-duplicates."""
-    shared = len(one & other) / len(one | other)
-    least = LEAST_SHARED_WITHIN if one <= other or other <= one else LEAST_SHARED
-    is_near = shared >= least and not any(unit.startswith(_EXACT) for unit in one ^ other)
-    return shared if is_near else 0.0
+    """The share that two gists have in common; 0 unless they are near-duplicates.
+
+    A word that both have must be qualified alike. So "was not poisoned" sets a copy apart, and
+    an added "don't ignore this" does not.
+    """
+    common = one & other
+    shared = len(common) / max(len(one | other), 1)
+    if shared < (LEAST_SHARED_WITHIN if one <= other or other <= one else LEAST_SHARED):
+        return 0.0
+    qualified = (unit.partition(_BINDS)[2] for unit in one ^ other if _BINDS in unit)
+    return 0.0 if any(set(_units(term)) <= common for term in qualified) else shared
+
+
+def _qualifiers(text: str) -> Iterator[str]:
+    """Each bound to the word after it, or else the one before: "not=poison"."""
+    for found in _QUALIFIER.finditer(text):
+        after = terms(text[found.end() : found.end() + REACH])[:1]
+        for term in after or terms(text[max(found.start() - REACH, 0) : found.start()])[-1:]:
+            name = "not" if found["negation"] else found[0]
+            yield f"{name}{_BINDS}{term if term.isascii() else term[0]}"
 
 
 def _units(term: str) -> list[str]:

@@ -6,9 +6,8 @@ import regex
 from opencc import OpenCC
 from Stemmer import Stemmer
 
-from claimlight.classifier.pieces import FUNCTION_WORDS
 from claimlight.text.cleaning import clean
-from claimlight.text.words import word_spans
+from claimlight.text.words import FUNCTION_WORDS, word_spans
 
 _TAG = regex.compile(r"[#@]([A-Za-z0-9_]+)")
 _JOINT = regex.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")

@@ -22,6 +22,7 @@ def test_check_answers_with_every_field(stack):
         (b'{"text": ["a"]}', 400, "string"),
         (rb'{"text": "a \ud800"}', 400, "surrogate"),
         (rb'{"text": "a \u0000"}', 400, "NUL"),
+        (rb'{"text": "", "\ud800": 1}', 400, " "),
         (b'["text"]', 400, "object"),
         (b"\xff\xfe\xfd", 400, "JSON"),
         pytest.param(b"[" * 100_000, 400, "JSON", id="deep"),

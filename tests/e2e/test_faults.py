@@ -14,7 +14,7 @@ import requests
 from playwright.sync_api import expect
 
 from claimlight.paths import cache_folder
-from claimlight.serving.services import WAITING, WORKING
+from claimlight.services.bundle import WAITING, WORKING
 
 RATE_LIMIT = 100
 PROXY = "127.0.0.2"

@@ -28,8 +28,8 @@ def blog_recipe() -> Work:
     import torch
     from transformers import AutoModelForSequenceClassification
 
-    from claimlight.highlights.vote import attention_votes
-    from claimlight.pretrained import best_device, load_model, load_tokenizer
+    from claimlight.runtime.vote import attention_votes
+    from claimlight.torch_loading import best_device, load_model, load_tokenizer
 
     base = pinned(BERT_ENGLISH)
     tokenizer = load_tokenizer(base)

@@ -1,9 +1,9 @@
-"""Format 2: reports, shared checks and the key that signs editors' cookies."""
+"""Format 2: reports, shared checks editors' sign-ins, and when an editor saved each entry."""
 
 import secrets
 
 from alembic import op
-from sqlalchemy import JSON, Column, DateTime, Integer, String, Text
+from sqlalchemy import JSON, BigInteger, Column, DateTime, Integer, String, Text
 
 revision = "2"
 down_revision = "1"
@@ -31,6 +31,12 @@ def upgrade() -> None:
         Column("result", JSON, nullable=False),
         Column("language", String(8), nullable=False),
         Column("created", DateTime, nullable=False, index=True),
+    )
+    op.add_column("fact_checks", Column("revised", BigInteger, nullable=False, server_default="0"))
+    op.create_table(
+        "sign_ins",
+        Column("token", String(32), primary_key=True),
+        Column("created", DateTime, nullable=False),
     )
     keys = op.create_table("signing_key", Column("key", String(64), primary_key=True))
     op.bulk_insert(keys, [{"key": secrets.token_hex(32)}])

@@ -8,7 +8,7 @@ from claimlight.checker import WARM_UP, Checker
 from claimlight.errors import BusyError
 from claimlight.probe.limits import Limits
 from claimlight.results import Probe
-from claimlight.serving.gate import Gate
+from claimlight.services.gate import Gate
 
 LARGEST_BUDGET = 2000
 WAITING = 3

@@ -1,4 +1,4 @@
-"""Who gets into the editors' page, and which sites may read the API."""
+"""Who gets into the editors' page, what its forms refuse, and which sites may read the API."""
 
 import re
 from io import BytesIO
@@ -6,11 +6,12 @@ from io import BytesIO
 import pytest
 
 from claimlight import Checker, InputError
+from claimlight.desk.reports import Reports
 from claimlight.editor.access import ATTEMPTS, UPLOAD_MEGABYTES
 from claimlight.gateway.app import create_app
 from claimlight.gateway.conversations import Conversations
-from claimlight.serving.configuration import Configuration
-from claimlight.serving.services import Services
+from claimlight.services.bundle import Services
+from claimlight.services.configuration import Configuration
 
 PASSWORD = "正确 horse battery"
 
@@ -64,7 +65,9 @@ def test_every_page_needs_the_password_and_every_form_its_token(gateway):
     posts = [route for route in routes if route[0] == "POST"]
     assert statuses(client, posts) == {403}
     assert statuses(client, posts, data={"csrf_token": token(app.test_client())}) == {403}
+    copied = client.get_cookie("claimlight-editor")
     client.post("/editor/sign-out", data={"csrf_token": token(client)})
+    client.set_cookie(copied.key, copied.value)
     assert client.get("/editor/").status_code == 303
 
 
@@ -96,6 +99,26 @@ def test_a_bad_upload_names_its_cause_and_the_editors_own_file(gateway):
         form = {"csrf_token": token(client), "file": (BytesIO(content), "ours.csv")}
         response = client.post("/editor/library/import", data=form)
         assert (response.status_code, cause in response.text) == (status, True)
+
+
+def test_an_answer_must_state_its_message_and_goes_without_a_deleted_one(gateway, empty_library):
+    client, reports = (
+        gateway(editor_password=PASSWORD).test_client(),
+        Reports(empty_library.database),
+    )
+    sign_in(client)
+    reports.add(Checker(library=False).check("Ann is ill. Beetroot cures mumps."), "ask", "a")
+
+    def answer(claim):
+        form = {"csrf_token": token(client), "report": 1, "claim": claim, "rating": "false"}
+        return client.post(f"/editor/queue/{reports.queue().items[0].rumour}", data=form)
+
+    assert "Write the claim." in answer("\x01").text
+    assert "say the opposite" in answer("Beetroot does not cure mumps.").text
+    assert answer("Beetroot cures mumps.").status_code == 303
+    assert "Ann" in repr(empty_library.entries())
+    client.post("/editor/resolved/1/delete", data={"csrf_token": token(client)})
+    assert [entry.all_wordings for entry in empty_library.entries()] == [("Beetroot cures mumps.",)]
 
 
 def test_only_listed_sites_may_read_the_api_and_none_the_editors_page(gateway):

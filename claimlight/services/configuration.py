@@ -8,6 +8,7 @@ from urllib.parse import SplitResult, urlsplit
 from claimlight.errors import InputError
 
 LOG_LEVELS = ("info", "warning", "error")
+REDIS_SECONDS = 5
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 _WEB_ADDRESS = re.compile(r"(?ai)https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/[\w./~-]*)?")

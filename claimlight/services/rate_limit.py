@@ -12,7 +12,7 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from claimlight.errors import ClaimlightError
-from claimlight.gateway.conversations import REDIS_SECONDS
+from claimlight.services.configuration import REDIS_SECONDS
 
 
 class RateLimit:

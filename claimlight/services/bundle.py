@@ -4,8 +4,8 @@ from claimlight.checker import Checker
 from claimlight.desk.reports import Reports
 from claimlight.desk.shares import Shares
 from claimlight.library.store import Library
-from claimlight.serving.gate import Gate
-from claimlight.serving.prober import Prober
+from claimlight.services.gate import Gate
+from claimlight.services.prober import Prober
 
 # Checks and chat messages. Probes can hold only half of the working places, so never starve them.
 WORKING, WAITING, SECONDS_FOR_A_TURN = 8, 64, 45
