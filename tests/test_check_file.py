@@ -72,6 +72,8 @@ def read(path, column=None):
         ("a.txt", f"id\ttext\n1\t{FIRST}\n2\t{SECOND}\n"),
         ("a.jsonl", f'{{"id": 1, "text": "{FIRST}"}}\n\n{{"Text": "{SECOND}"}}\n'),
         ("a.jsonl", f'"{FIRST}"\n"{SECOND}"\n'),
+        ("a.jsonl", json.dumps([{"text": FIRST}, {"text": SECOND}])),
+        ("a.jsonl", f'{{"text": "{FIRST}"}},\n{{"text": "{SECOND}"}},\n'),
         ("a.json", json.dumps([{"body": FIRST}, {"body": SECOND}], indent=2)),
         ("a.xlsx", [["March's tips"], [], [None, "TEXT", "n"], [None, FIRST, 1], [None, SECOND]]),
     ],

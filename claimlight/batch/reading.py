@@ -113,12 +113,14 @@ def _json(path: Path, column: str | None) -> MessageFile:
 
 
 def _json_records(path: Path) -> Iterator[MessageRow]:
-    if path.suffix.lower() in (".json", ".jsonld"):
+    """Line by line where each holds a record, whatever the suffix, so that a bad one costs little."""
+    _, first = next(_filled_lines(path), ("", ""))
+    if first.lstrip().startswith("[") or first.strip() == "{":
         yield from (_record(place, value) for place, value in json_records(path))
         return
     for place, text in _filled_lines(path):
         try:
-            yield _record(place, json.loads(text))
+            yield _record(place, json.loads(text.rstrip(", ")))
         except (RecursionError, ValueError):
             yield MessageRow(place, {"unread": text}, fault="it is not valid JSON")
 
