@@ -113,7 +113,7 @@ def _json(path: Path, column: str | None) -> MessageFile:
 
 
 def _json_records(path: Path) -> Iterator[MessageRow]:
-    """Line by line where each holds a record, whatever the suffix, so that a bad one costs little."""
+    """Line by line where each holds a record, whatever the suffix, so a bad one costs little."""
     _, first = next(_filled_lines(path), ("", ""))
     if first.lstrip().startswith("[") or first.strip() == "{":
         yield from (_record(place, value) for place, value in json_records(path))
