@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+import requests
 from redis import Redis
 
 from claimlight.library.entry import FactCheck
@@ -69,7 +70,7 @@ def test_two_copies_serve_one_site(start_stack, postgres_url, monkeypatch):
         Library(postgres_url).add([FactCheck(CLAIM, "false")])
         assert {say(copy, text=CLAIM)["check"]["basis"] for copy in (one, other)} == {"fact_check"}
 
-        why, probe = (button["payload"] for button in say(one, text=CLAIM)["buttons"])
+        why, probe, share, _ = (button["payload"] for button in say(one, text=CLAIM)["buttons"])
         say(other, text="Doctors say that children need sleep")
         assert CLAIM in say(other, button=why)["text"]
         assert CLAIM not in say(one, text="why?")["text"]
@@ -77,6 +78,7 @@ def test_two_copies_serve_one_site(start_stack, postgres_url, monkeypatch):
         one.process.kill()
         one.process.wait()
         assert say(other, button=probe)["probe"]["text"] == CLAIM
+        assert CLAIM in requests.get(say(other, button=share)["share"]["url"], timeout=30).text
 
         with Redis.from_url(redis_url) as redis:
             stored = f"claimlight:tracker:{conversation}"
