@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from claimlight.chat.phrases import lines, phrases
 from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
+from claimlight.library.entry import BY_EDITOR
 from claimlight.results import Check, Claim, Paraphrase, evidence_of
 from claimlight.text.language import detect_language
 from claimlight.verdicts import LEANS_FAKE
@@ -121,6 +122,8 @@ def _caveat(check: Check, language: str) -> str:
         caveats += [say["none_decides" if evidence else "none_found"], say["caveat"]]
     if any(one.origin == "model-written" for one in evidence):
         caveats.append(say["model_written"])
+    if any(one.origin == BY_EDITOR for one in evidence):
+        caveats.append(say["by_editor"])
     if check.unverified:
         caveats.append(say["unverified"].format(count=check.unverified))
     return say["space"].join(caveats)

@@ -64,6 +64,7 @@ def test_a_report_becomes_the_next_readers_answer(editor, say, accessibility_fau
 
     reply = say(RUMOUR)
     assert (reply["check"]["verdict"], "is sound" in reply["text"]) == ("fake", True)
+    assert "This site's editors" in reply["caveat"]
     editor.get_by_role("link", name="Resolved").click()
     rows = read_rows(downloaded(editor, "Export for training", tmp_path), COLUMNS)
     assert {"text": RUMOUR, "label": "fake"} in [row.values for row in rows]
