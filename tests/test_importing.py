@@ -108,6 +108,11 @@ def test_labels_map_as_wholes(label, rating):
     assert normalise_rating(label) == rating
 
 
+def test_a_row_that_says_unrated_is_not_doubtful(read):
+    found = read("claim,rating\nCats bark,Unrated\n")
+    assert ([one.rating for one in found.entries], found.notes) == (["unrated"], [])
+
+
 def test_doubtful_rows_are_reported_by_line(read):
     found = read(
         'claim,rating,url\n"Cats\nbark",Four kiwis,\n,False,\n'

@@ -81,7 +81,9 @@ def read_entry(values: dict[str, Any], date_order: DateOrder | None) -> tuple[Fa
     notes = []
     label = text("rating")
     rating = normalise_rating(label)
-    if rating == "unrated" and (rating := normalise_rating(text("normalised_rating"))) == "unrated":
+    if rating == "unrated":
+        rating = normalise_rating(text("normalised_rating"))
+    if rating == "unrated" and label.lower() != "unrated":
         notes.append(f'unknown rating "{label}", left unrated' if label else "no rating")
     # A column named "source" holds a link in some sheets and a name in others.
     source_link = _web_link(text("source"))
