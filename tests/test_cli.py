@@ -24,6 +24,20 @@ def test_json_from_standard_input_is_the_checkers_answer(checker, capsys, monkey
     assert json.loads(capsys.readouterr().out) == expected
 
 
+def test_output_is_utf8_in_any_locale(tmp_path):
+    sheet = tmp_path / "checks.csv"
+    sheet.write_text("claim,rating\n喝盐水能治流感,False\n", encoding="utf-8")
+    settings = {
+        "CLAIMLIGHT_DATABASE_URL": f"sqlite:///{tmp_path}/library.db",
+        "CLAIMLIGHT_STARTER_LIBRARY": "0",
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+    }
+    run("library", "import", sheet, **settings).check_returncode()
+    listed = run("library", "list", "--json", **settings)
+    assert json.loads(listed.stdout)["claim"] == "喝盐水能治流感"
+
+
 def test_the_report_keeps_text_as_text(capsys):
     assert main(["check", f"[bold]\x1b[2J {RUMOUR}"]) == 0
     printed = capsys.readouterr().out

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from io import TextIOWrapper
 from typing import NoReturn
 
 from safetensors import SafetensorError
@@ -19,6 +20,9 @@ class Parser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        # The locale's own encoding may have no Chinese.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     parser = Parser(prog="claimlight", description="Is this message fake, and which words say so?")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in (serve, check, probe, library, train, evaluate, bench):
