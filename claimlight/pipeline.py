@@ -74,9 +74,10 @@ def _claims(
         # is read again alone; and a message that was checked whole vouches for no added one.
         left = [one.statement for one, claim in zip(rulings, judged, strict=True) if not claim]
         readings = classifier.read_all([text[one.start : one.end] for one in left])
+        is_recognised = any(ruling.recognised for ruling in rulings)
         claims += [
             Claim(one.start, one.end, "unsure", "classifier", round(alone.fake_probability, 4))
             for one, alone in zip(left, readings, strict=True)
-            if reads_as_claim(alone) or any(ruling.recognised for ruling in rulings)
+            if is_recognised or reads_as_claim(alone)
         ]
     return tuple(sorted(claims, key=lambda claim: claim.start))

@@ -109,9 +109,8 @@ def _decide(copies: list[Reported]) -> str:
         return "Closed without a fact-check."
     messages = [copy.text for copy in copies]
     entry = written(request.form, messages)
-    if not request.form.get("is_same") and any(
-        opposes(Message(text), Message(entry.claim)) for text in messages
-    ):
+    claim = Message(entry.claim)
+    if not request.form.get("is_same") and any(opposes(Message(text), claim) for text in messages):
         raise OppositeError
     entry_id = services().library.save(entry)
     services().reports.resolve(ids, fact_check_id=entry_id)
