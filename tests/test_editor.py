@@ -121,6 +121,24 @@ def test_an_answer_must_state_its_message_and_goes_without_a_deleted_one(gateway
     assert [entry.all_wordings for entry in empty_library.entries()] == [("Beetroot cures mumps.",)]
 
 
+def test_only_a_changed_answer_becomes_the_editors_latest(gateway, empty_library):
+    client, checker = gateway(editor_password=PASSWORD).test_client(), Checker()
+    claim, reports = "Sorrel soup cures mumps.", Reports(empty_library.database)
+    sign_in(client)
+    reports.add(checker.check(claim), "ask", "a")
+
+    def verdict_after(path, **fields):
+        form = {"csrf_token": token(client), "claim": claim, "rating": "false", **fields}
+        assert client.post(f"/editor/{path}", data=form).status_code == 303
+        return checker.check(claim).verdict
+
+    assert verdict_after(f"queue/{reports.queue().items[0].rumour}", report=1) == "fake"
+    assert verdict_after("library/new", rating="true") == "real"
+    assert verdict_after("resolved/1/delete") == "real"
+    assert verdict_after("library/1", url="https://desk.example/sorrel") == "real"
+    assert verdict_after("library/1", explanation="A second look found no effect.") == "fake"
+
+
 def test_only_listed_sites_may_read_the_api_and_none_the_editors_page(gateway):
     client = gateway(allowed_origins={"https://news.example"}, rate_limit=1).test_client()
 

@@ -1,5 +1,7 @@
 """A message that has been fact-checked whole gets that answer."""
 
+from dataclasses import replace
+
 import pytest
 
 from claimlight import Checker
@@ -104,8 +106,9 @@ def test_a_sign_before_a_number_is_part_of_the_message():
 def test_an_editors_last_word_stands_among_many_fact_checks(judged, empty_library):
     claim = "Sorrel soup cures mumps."
     empty_library.add(FactCheck(claim, "true", "True", publisher=name) for name in "abcd")
-    for rating, verdict in [("false", "fake"), ("mixed", "unsure"), ("false", "fake")]:
-        empty_library.save(answer(claim, rating))
+    answers = [("false", "fake"), ("mixed", "unsure"), ("false", "fake")]
+    for turn, (rating, verdict) in enumerate(answers, 1):
+        empty_library.save(replace(answer(claim, rating), revised=turn))
         assert judged(claim) == verdict
 
 

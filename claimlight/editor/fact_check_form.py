@@ -1,5 +1,6 @@
 """The form in which an editor writes a fact-check."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import date
@@ -30,17 +31,19 @@ def written(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
     """A new fact-check, which `messages` are to get as their answer."""
     entry = _read(fields, messages)
     session["publisher"] = fields.get("publisher", "")[:LONGEST_REMEMBERED]
-    return replace(entry, origin=BY_EDITOR)
+    return replace(entry, origin=BY_EDITOR, revised=_now())
 
 
 def rewritten(old: FactCheck, fields: Fields) -> FactCheck:
-    """Mending a link or a date does not make an entry the editors' own."""
+    """Mending a link or a date makes an entry neither the editors' own nor their latest."""
     new = _read(fields)
     is_same_answer = (new.rating, new.explanation) == (old.rating, old.explanation)
+    says_the_same = is_same_answer and {*new.all_wordings} <= {*old.all_wordings}
     return replace(
         new,
         id=old.id,
         origin=old.origin if is_same_answer else BY_EDITOR,
+        revised=old.revised if says_the_same else _now(),
         language=old.language if new.claim == old.claim else new.language,
         original_rating=old.original_rating if new.rating == old.rating else new.original_rating,
     )
@@ -62,6 +65,10 @@ def _read(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
         raise InputError("the link must begin http:// or https://")
     distinct = (one for one in dict.fromkeys(entry.wordings) if one != entry.claim)
     return replace(entry, wordings=tuple(distinct))
+
+
+def _now() -> int:
+    return time.time_ns() // 10**6
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,7 @@ from claimlight.text.words import Span
 def recognise(message: Message, matches: Iterable[Match], infer: Infer) -> dict[Span, list[Match]]:
     """The parts of the message that repeat a fact-checked one, each with its fact-checks.
 
-    The answer that an editor saved last stands alone. Parts never overlap.
+    The editors' latest answer stands alone. Parts never overlap.
     """
     parts: dict[Span, list[Match]] = {}
     for match in sorted(matches, key=_rank, reverse=True):

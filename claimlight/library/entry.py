@@ -15,7 +15,7 @@ class FactCheck:
     """`wordings` restate the claim and `opposites` deny it, in either language.
 
     The translated fields hold the claim and the explanation in the other of English and Chinese.
-    `revised` is when an editor last saved it, in milliseconds since 1970.
+    `revised` is when an editor last changed what it says, in milliseconds since 1970.
     """
 
     claim: str

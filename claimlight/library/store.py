@@ -1,7 +1,6 @@
 """The library: every change is one transaction, so it happens whole or not at all."""
 
 import os
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
@@ -59,7 +58,6 @@ class Library:
 
         Returns the id.
         """
-        entry = replace(entry, revised=time.time_ns() // 10**6)
         with self._transaction() as connection:
             _mark_changed(connection)
             twins = _entries(connection, fact_checks.c.fingerprint == entry.fingerprint)
