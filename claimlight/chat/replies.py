@@ -68,6 +68,10 @@ def answer_reply(topic: "Topic", language: str) -> AnswerReply:
     )
 
 
+def cites_editors(check: Check) -> bool:
+    return any(evidence.origin == BY_EDITOR for evidence in evidence_of(check))
+
+
 def wording_score(fake_probability: float) -> int:
     return int(fake_probability * 100 + 0.5)
 
@@ -122,7 +126,7 @@ def _caveat(check: Check, language: str) -> str:
         caveats += [say["none_decides" if evidence else "none_found"], say["caveat"]]
     if any(one.origin == "model-written" for one in evidence):
         caveats.append(say["model_written"])
-    if any(one.origin == BY_EDITOR for one in evidence):
+    if cites_editors(check):
         caveats.append(say["by_editor"])
     if check.unverified:
         caveats.append(say["unverified"].format(count=check.unverified))

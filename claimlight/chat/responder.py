@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from claimlight.chat.answers import LONGEST_QUESTION, Answers, Topic, is_about_covid
 from claimlight.chat.check_request import claim_in
 from claimlight.chat.emergency import describes_emergency
+from claimlight.chat.replies import cites_editors
 from claimlight.checker import Checker
 from claimlight.evidence.embedder import shared_embedder
-from claimlight.library.entry import BY_EDITOR
 from claimlight.results import Check, evidence_of
 from claimlight.text.questions import may_be_question
 from claimlight.text.sentences import sentence_spans
@@ -47,8 +47,7 @@ class Responder:
 
 def _settles_it(check: Check) -> bool:
     """The best answer to "Does garlic cure COVID?" is its fact-check."""
-    is_by_editor = any(evidence.origin == BY_EDITOR for evidence in evidence_of(check))
-    return check.basis == "fact_check" and (check.verdict == "fake" or is_by_editor)
+    return check.basis == "fact_check" and (check.verdict == "fake" or cites_editors(check))
 
 
 def _asks(message: str) -> bool:

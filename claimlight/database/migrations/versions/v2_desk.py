@@ -1,4 +1,4 @@
-"""Format 2: reports, shared checks, editors' sign-ins, and when an editor saved each entry."""
+"""Format 2: reports, shared checks, editors' sign-ins, and when an editor revised each entry."""
 
 import secrets
 
