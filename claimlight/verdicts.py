@@ -45,11 +45,10 @@ def reads_as_claim(sentence: Reading) -> bool:
 
 
 def judge_wording(sentence: Reading, message_probability: float, settings: Settings) -> Verdict:
-    """A sentence gets a verdict only where the whole message's score agrees with its own."""
-    scores = sentence.fake_probability, message_probability
-    if min(scores) >= settings.fake_above:
-        return "fake"
-    return "real" if max(*scores, sentence.pooled_probability) <= settings.real_below else "unsure"
+    """Fake where the sentence and the whole message both score so. A calm lie is worded like the
+    truth, so wording never shows that a sentence is real."""
+    is_fake = min(sentence.fake_probability, message_probability) >= settings.fake_above
+    return "fake" if is_fake else "unsure"
 
 
 def combine(claims: Sequence[Claim]) -> tuple[Verdict, Basis]:

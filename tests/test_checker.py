@@ -52,9 +52,10 @@ def test_chat_holds_no_claim(checker, chat):
     assert (check.verdict, check.basis, marked(check)) == ("no_claim", "none", [])
 
 
-def test_nothing_is_marked_in_a_message_found_real(checker):
+def test_wording_alone_never_gives_real(checker):
     check = checker.check("States reported 41,000 new cases and 780,000 completed tests today.")
-    assert (check.verdict, marked(check)) == ("real", [])
+    assert check.fake_probability < 0.05
+    assert check.verdict == "unsure"
 
 
 def test_a_score_between_the_thresholds_is_unsure(model_copy):

@@ -55,11 +55,6 @@ class Reading:
         return _sigmoid(max(stretch._logit() for stretch in stretches))
 
     @property
-    def pooled_probability(self) -> float:
-        """The score without cues. Harmless text around a rumour dilutes cues, but not this."""
-        return _sigmoid(self._pooled())
-
-    @property
     def claim_probability(self) -> float:
         return _sigmoid(self.claim[self.is_content].mean()) if self.is_content.any() else 0.0
 
