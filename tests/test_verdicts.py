@@ -16,6 +16,7 @@ IMPORTED = [
     ("The new tram line opens in June.", "True", "https://one.example"),
     ("The new tram line opens in June.", "False", "https://other.example"),
     ("The council doubled parking fines.", "Misleading", ""),
+    ("Brewhouse is giving away free cakes for a year.", "False", ""),
 ]
 
 
@@ -95,6 +96,10 @@ def test_imported_fact_checks_decide(desk, text, verdict):
 )
 def test_a_near_miss_is_not_decided_by_a_fact_check(desk, text):
     assert desk.check(text).basis != "fact_check"
+
+
+def test_differing_from_a_false_claim_makes_nothing_true(desk):
+    assert desk.check("Brewhouse is giving away free coffee for a year.").verdict != "real"
 
 
 def test_only_the_myth_in_a_friendly_message_is_marked(desk):

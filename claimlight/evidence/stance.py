@@ -70,10 +70,17 @@ class Comparison:
             return Finding(self.match, "related", None)
         if is_true and not self._is_all_known():
             return Finding(self.match, stance, None)
+        if is_true and rating == "false" and not self._denies_or_repeats_an_opposite():
+            return Finding(self.match, "related", None)
         if not sides_with_truth:
             return Finding(self.match, stance, "fake")
         settled = not statement.rest or self._knows(statement.rest)
         return Finding(self.match, stance, "real" if settled else None)
+
+    def _denies_or_repeats_an_opposite(self) -> bool:
+        """A different claim often seems to contradict a false one, which does not make it true."""
+        negated = is_negative(self.statement.text) != is_negative(self.match.wordings[0])
+        return negated or self.statement.denied or bool(self.match.opposites)
 
     def _spelled_out(self) -> str | None:
         """The wording that the statement holds letter for letter, if it adds no negation."""
