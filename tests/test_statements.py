@@ -88,9 +88,10 @@ def test_insisting_wondering_or_warning_is_not_denying(message):
         ("my dad's lips are turning blue what do I do", True),
         ("chest pain", True),
         ("我媽媽呼吸困難，怎麼辦", True),
-        ("Shortness of breath is one of the symptoms of the disease.", False),
+        ("Grandma can't breathe and has blue lips", True),
+        ("The man next door is unconscious on the stairs", True),
+        ("邻居家的小朋友突然抽搐，嘴唇发紫", True),
         ("I have a runny nose", False),
-        ("I heard the flu shot causes seizures", False),
     ],
 )
 def test_emergency_signs(message, urgent):

@@ -2,8 +2,6 @@
 
 import regex
 
-from claimlight.text.framing import HEARSAY
-
 _SIGN = regex.compile(
     r"(?:can'?t|cannot|can not|can barely|unable to|hard to|struggling to|not|stopped|trouble"
     r"|difficulty|problems?) (?:breath|catch \w+ breath|stay awake|wake \w+)"
@@ -17,16 +15,8 @@ _SIGN = regex.compile(
     r"|胸口?(?:很|好|剧烈?|一直)?[痛疼闷]|(?:嘴唇|脸色?)都?发?[紫青绀]|昏迷|昏倒|晕倒|叫不醒|意识(?:模糊|不清)"
     r"|抽搐|咳血|咯血|血氧\D{0,5}[4-8]\d"
 )
-_PERSON = regex.compile(
-    r"\b(?:i|i'm|im|my|me|we|our|he|she|he's|she's|his|her|mum|mom|dad|help)\b"
-    r"|[我他她爸妈爷奶]|孩子|宝宝|老[人公婆]|家人|怎么办|救命"
-)
-_PASSED_ON = regex.compile(r"(?:i )?(?:just )?(?:heard|read)|我?听说")
-# So short a message that names a sign is taken to be about its writer.
-_TERSE = 24
 
 
 def describes_emergency(text: str) -> bool:
     """`text` is in plain spelling."""
-    text = HEARSAY.sub("", text) if _PASSED_ON.match(text) else text
-    return bool(_SIGN.search(text) and (_PERSON.search(text) or len(text.encode()) <= _TERSE))
+    return bool(_SIGN.search(text))

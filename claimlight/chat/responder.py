@@ -33,7 +33,7 @@ class Responder:
         text, is_short = plain(asked), len(asked) <= LONGEST_QUESTION
         if describes_emergency(text):
             # A forwarded rumour may name such signs too, and still needs its verdict.
-            needs_verdict = check.basis == "fact_check" or check.verdict == "fake" or not is_short
+            needs_verdict = bool(evidence_of(check)) or check.verdict == "fake" or not is_short
             return Response(self._answers.topics["emergency"], check if needs_verdict else None)
         # 请问 opens any polite question, so it is no request for a check.
         wants_check = asked != message and not message.lstrip().startswith(("请问", "請問"))
