@@ -37,7 +37,7 @@ def fetch(entry: dict[str, Any]) -> Path:
         if "url" not in entry:
             raise ClaimlightError(
                 f"{path} is missing. It is converted from its source, not downloaded: "
-                "see 'Weibo21' in docs/training.md"
+                f"see 'Data' in docs/training.md, and run `{entry['command']}`"
             )
         if os.environ.get("CLAIMLIGHT_DATA"):
             raise ClaimlightError(f"{path} is missing from CLAIMLIGHT_DATA")
