@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from claimlight.chat.check_request import claim_in
+from claimlight.chat.choice_reply import chosen_reply, none_chosen_reply
+from claimlight.chat.lead import possible_matches
 from claimlight.chat.probe_reply import probe_reply
 from claimlight.chat.replies import (
     answer_reply,
@@ -13,11 +15,11 @@ from claimlight.chat.replies import (
     reply_language,
     why_reply,
 )
-from claimlight.chat.reply_types import Reply
+from claimlight.chat.reply_types import Button, Reply
 from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
 from claimlight.errors import BusyError, ClaimlightError
-from claimlight.results import Check
+from claimlight.results import Check, evidence_of
 from claimlight.services.prober import Prober, StillLoadingError
 
 from .base import AboutACheck, Replying
@@ -48,9 +50,26 @@ class CheckMessage(Replying):
         if response.topic:
             replies.append(answer_reply(response.topic, turn.language))
         if check := response.check:
-            buttons = map(turn.remember(check.text).button, _offers(check))
+            buttons = _buttons(check, turn.remember(check.text))
             replies.append(check_reply(check, turn.language, *buttons))
         return replies or [phrase_reply("no_answer", turn.language)]
+
+
+@dataclass
+class Choose(AboutACheck):
+    """A fact-check that has been removed or outranked since it was offered has expired."""
+
+    action, without_a_check = "action_choose", "expired"
+    checker: Checker
+
+    def reply(self, message: Remembered, turn: Turn) -> Reply:
+        check = self.checker.check(message.text)
+        if turn.button == "none":
+            return none_chosen_reply(check, turn.language, message.button("ask"))
+        for evidence in evidence_of(check):
+            if str(evidence.id) == turn.entry_id:
+                return chosen_reply(evidence, turn.language)
+        return phrase_reply("expired", turn.language)
 
 
 @dataclass
@@ -77,6 +96,11 @@ class ProbeVerdict(AboutACheck):
         except ClaimlightError as error:
             logging.getLogger(__name__).error("%s", error)
             return phrase_reply("probe_failed", turn.language)
+
+
+def _buttons(check: Check, message: Remembered) -> list[Button]:
+    choices = [message.choice(*one) for one in enumerate(possible_matches(check), 1)]
+    return [*choices, *map(message.button, [*(["none"] if choices else []), *_offers(check)])]
 
 
 def _offers(check: Check) -> list[str]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from rasa_sdk import Tracker
 
 from claimlight.chat.phrases import phrases
-from claimlight.chat.replies import reply_language
+from claimlight.chat.replies import IN_A_BUTTON, quotation, reply_language
 from claimlight.chat.reply_types import Button
+from claimlight.results import Evidence
 
 CHECKS_REMEMBERED = 10
 
@@ -23,12 +24,17 @@ class Remembered:
     def button(self, kind: str) -> Button:
         return Button(phrases(self.language)["button"][kind], f"{kind}:{self.id}")
 
+    def choice(self, number: int, evidence: Evidence) -> Button:
+        title = f"{number}. {quotation(evidence.claim, IN_A_BUTTON)}"
+        return Button(title, f"choose:{self.id}:{evidence.id}")
+
 
 @dataclass
 class Turn:
     """Either `text` was typed, or a `button` of the check `check_id` was pressed.
 
-    `site` is the address at which the reader reached the gateway.
+    `entry_id` is the fact-check that it chose, and `site` the address at which the reader reached
+    the gateway.
     """
 
     conversation: str
@@ -38,6 +44,7 @@ class Turn:
     text: str = ""
     button: str = ""
     check_id: str = ""
+    entry_id: str = ""
     site: str = ""
 
     def remember(self, text: str) -> Remembered:
@@ -52,5 +59,6 @@ def read_turn(tracker: Tracker) -> Turn:
     language = reply_language(metadata.get("text", ""), tracker.get_slot("language") or "en")
     checks = [Remembered(**check) for check in tracker.get_slot("checks") or []]
     intent = tracker.latest_message["intent"]["name"]
-    sent = {name: metadata.get(name, "") for name in ("text", "button", "check_id", "site")}
+    names = "text", "button", "check_id", "entry_id", "site"
+    sent = {name: metadata.get(name, "") for name in names}
     return Turn(tracker.sender_id, intent, language, checks, **sent)

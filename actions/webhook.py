@@ -9,7 +9,7 @@ from rasa_sdk.executor import ActionExecutor
 from claimlight.chat.responder import Responder
 from claimlight.services.bundle import Services
 
-from .checking import CheckMessage, Explain, ProbeVerdict, SmallTalk
+from .checking import CheckMessage, Choose, Explain, ProbeVerdict, SmallTalk
 from .storing import ReportMessage, ShareCheck
 
 
@@ -18,6 +18,7 @@ def create_webhook(services: Services) -> Flask:
     for action in (
         SmallTalk(),
         CheckMessage(Responder(checker)),
+        Choose(checker),
         Explain(checker),
         ProbeVerdict(services.prober),
         ShareCheck(checker, services.shares),

@@ -10,6 +10,7 @@ intents:
   - probe
   - share
   - report
+  - choose
   - nlu_fallback
 
 slots:
@@ -27,6 +28,7 @@ slots:
 actions:
   - action_small_talk
   - action_check
+  - action_choose
   - action_explain
   - action_probe
   - action_share

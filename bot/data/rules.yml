@@ -6,6 +6,11 @@ rules:
       - intent: nlu_fallback
       - action: action_check
 
+  - rule: answer the reader's choice among possible matches
+    steps:
+      - intent: choose
+      - action: action_choose
+
   - rule: explain a check
     steps:
       - intent: why

@@ -9,9 +9,10 @@ from typing import Any
 
 from claimlight.batch.checking import Checked
 from claimlight.batch.reading import MessageRow
-from claimlight.chat.replies import suspect_words
+from claimlight.chat.lead import lead_of
+from claimlight.chat.replies import check_reply, reply_language, suspect_words
 from claimlight.pages.rendering import check_card, inline_styles, templates
-from claimlight.results import Check
+from claimlight.results import Check, evidence_of
 from claimlight.tables.cells import cell_text
 from claimlight.tables.writing import TABLE_SUFFIXES, write_records
 
@@ -19,6 +20,7 @@ SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", ".html")
 RESULTS = (
     *("verdict", "basis", "fake_probability", "suspect_words"),
     *("fact_check", "fact_check_rating", "fact_check_stance", "fact_check_url", "error"),
+    *("headline", "advice", "fact_check_match"),
 )
 
 
@@ -67,23 +69,23 @@ def totals(counts: Counter[str]) -> str:
 def _result(row: MessageRow, check: Check | None) -> dict[str, Any]:
     if not check:
         return {"error": f"{row.place}: {row.fault}"}
-    result = {
+    reply = check_reply(check, reply_language(check.text))
+    result: dict[str, Any] = {
         "verdict": check.verdict,
         "basis": check.basis,
         "fake_probability": check.fake_probability,
         "suspect_words": ", ".join(suspect_words(check)),
+        "headline": reply.headline,
+        "advice": reply.advice,
         "check": check.to_dict(),
     }
-    # The one behind the verdict comes first, if there is one.
-    claims = sorted(
-        check.claims, key=lambda c: (c.verdict, c.basis) != (check.verdict, "fact_check")
-    )
-    if nearest := next((one for claim in claims for one in claim.evidence), None):
+    if nearest := lead_of(check).evidence or next(iter(evidence_of(check)), None):
         result |= {
             "fact_check": nearest.claim,
             "fact_check_rating": nearest.rating,
             "fact_check_stance": nearest.stance,
             "fact_check_url": nearest.url,
+            "fact_check_match": nearest.match,
         }
     return result
 

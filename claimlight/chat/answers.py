@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import regex
 
-from claimlight.evidence.embedder import Embedder
-from claimlight.evidence.index import Index
+from claimlight.matching.embedder import Embedder
+from claimlight.matching.index import Index
 from claimlight.paths import shipped
 from claimlight.text.terms import plain
 

@@ -2,8 +2,9 @@
 
 import regex
 
+from claimlight.chat.lead import outcome_key
 from claimlight.chat.phrases import lines, phrases
-from claimlight.chat.replies import outcome_key, wording_score
+from claimlight.chat.replies import wording_score
 from claimlight.chat.reply_types import ParaphraseWording, Part, ProbeReply
 from claimlight.results import Paraphrase, Probe
 

@@ -1,18 +1,24 @@
 """Put a check into words, as the Reply objects of the chat API."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from claimlight.chat.lead import Lead, lead_of, possible_matches, relation
 from claimlight.chat.phrases import lines, phrases
 from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
 from claimlight.library.entry import BY_EDITOR
-from claimlight.results import Check, Claim, Paraphrase, evidence_of
+from claimlight.policy import LEANS_FAKE
+from claimlight.results import Check, Claim, Evidence, evidence_of
 from claimlight.text.language import detect_language
-from claimlight.verdicts import LEANS_FAKE
+from claimlight.text.obstacles import find_obstacle
+from claimlight.text.words import shortened
 
 if TYPE_CHECKING:
     from claimlight.chat.answers import Topic
 
 WORDS_NAMED = 5
+# Characters of a claim that are quoted; of a Chinese one, half as many.
+IN_A_BUTTON, IN_A_HEADLINE, IN_A_LINE = 60, 120, 240
 
 
 def reply_language(text: str, otherwise: str = "en") -> str:
@@ -25,32 +31,33 @@ def phrase_reply(name: str, language: str, *buttons: Button) -> TextReply:
 
 
 def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
-    say = phrases(language)
-    outcome = outcome_key(check)
-    headline, advice = say["headline"][outcome], say["advice"][outcome]
-    if outcome == "unsure" and check.fake_probability >= LEANS_FAKE and not _is_debated(check):
-        advice = say["advice"]["leans_fake"]
-    opening = say["headline_format"].format(headline=headline, advice=advice)
+    """Only with buttons to answer it does a possible match ask a question."""
+    say, lead = phrases(language), lead_of(check)
+    case = "choose" if lead.case == "possible" and buttons else lead.case
+    headline, advice = _headline(case, lead, language), say["advice"][case]
+    if lead.case in ("possible", "unsure") and (warning := wording_warning(check, language)):
+        advice = say["space"].join([advice, warning]) if lead.case == "possible" else warning
     caveat = _caveat(check, language)
     return CheckReply(
-        text=lines(opening, *_grounds(check, language), caveat),
+        text=lines(headline, advice, *_grounds(check, language), caveat),
         language=language,
         buttons=buttons,
         check=check,
         headline=headline,
         advice=advice,
         caveat=caveat,
-        claims=tuple(
-            ClaimWording(check.text[claim.start : claim.end], say["headline"][outcome_key(claim)])
-            for claim in check.claims
-        ),
+        claims=tuple(_wording(check, claim, language) for claim in check.claims),
+        tone=lead.tone,
     )
 
 
 def why_reply(check: Check, language: str) -> TextReply:
-    template = phrases(language)["why"][outcome_key(check)]
-    reason = template.format(score=wording_score(check.fake_probability))
-    text = lines(reason, *_grounds(check, language), _caveat(check, language))
+    say, lead = phrases(language), lead_of(check)
+    if lead.evidence:
+        reasons = [_headline(lead.case, lead, language), say["why"]["checked"]]
+    else:
+        reasons = [say["why"][lead.case].format(score=wording_score(check.fake_probability))]
+    text = lines(*reasons, *_grounds(check, language), _caveat(check, language))
     return TextReply(text=text, language=language)
 
 
@@ -82,33 +89,54 @@ def suspect_words(check: Check) -> list[str]:
     return list(dict.fromkeys(segment.text for segment in ranked if segment.weight))[:WORDS_NAMED]
 
 
-def outcome_key(judged: Check | Claim | Paraphrase) -> str:
-    """The key under which the phrases for a verdict stand."""
-    if isinstance(judged, Check) and judged.obstacle:
-        return judged.obstacle
-    return f"checked_{judged.verdict}" if judged.basis == "fact_check" else str(judged.verdict)
+def wording_warning(check: Check, language: str) -> str:
+    leans = check.fake_probability >= LEANS_FAKE and not find_obstacle(check.text, check.language)
+    return phrases(language)["leans_fake"] if leans else ""
 
 
-def _is_debated(check: Check) -> bool:
-    """A debunk scores like the myth that it quotes, so its score is no lean."""
-    return any(one.stance != "related" for one in evidence_of(check))
+def quotation(claim: str, most: int = IN_A_HEADLINE) -> str:
+    """On one line, as a claim may be a whole message."""
+    return shortened(" ".join(claim.split()), most // 2 if detect_language(claim) == "zh" else most)
+
+
+def citation(evidence: Evidence, language: str) -> str:
+    """A fact-check's claim and rating, and how the message stands to it."""
+    say = phrases(language)
+    claim, rating = quotation(evidence.claim, IN_A_LINE), say["rating"][evidence.rating]
+    return str(say["stance"][relation(evidence)].format(claim=claim, rating=rating))
+
+
+def fact_check_lines(evidence: Evidence) -> list[str]:
+    return [evidence.explanation, _source(evidence.publisher, evidence.url, evidence.date)]
+
+
+def authorship(evidence: Sequence[Evidence], language: str) -> list[str]:
+    origins = {one.origin for one in evidence}
+    notes = {"model-written": "model_written", BY_EDITOR: "by_editor"}
+    return [phrases(language)[note] for origin, note in notes.items() if origin in origins]
+
+
+def _headline(case: str, lead: Lead, language: str) -> str:
+    claim = quotation(lead.evidence.claim) if lead.evidence else ""
+    return str(phrases(language)["headline"][case].format(claim=claim))
+
+
+def _wording(check: Check, claim: Claim, language: str) -> ClaimWording:
+    lead = lead_of(claim)
+    headline = phrases(language)["part" if lead.evidence else "headline"][lead.case]
+    return ClaimWording(check.text[claim.start : claim.end], headline, lead.tone)
 
 
 def _grounds(check: Check, language: str) -> list[str]:
     """Each claim that has fact-checks, with them; then the marked words."""
-    say = phrases(language)
+    say, possible = phrases(language), possible_matches(check)
     grounds = []
     for claim in check.claims:
-        if claim.evidence and len(check.claims) > 1:
-            text, headline = (
-                check.text[claim.start : claim.end],
-                say["headline"][outcome_key(claim)],
-            )
-            grounds.append(say["claim_format"].format(text=text, headline=headline))
-        for one in claim.evidence:
-            rating = say["rating"][one.rating]
-            grounds.append(say["stance"][one.stance].format(claim=one.claim, rating=rating))
-            grounds += [one.explanation, _source(one.publisher, one.url, one.date)]
+        if claim.evidence and len(check.claims) > 1 and not possible:
+            grounds.append(say["claim_format"].format(**vars(_wording(check, claim, language))))
+        for number, one in enumerate(claim.evidence, 1):
+            label = f"{number}. " if possible else ""
+            grounds += [label + citation(one, language), *fact_check_lines(one)]
     if quoted := [say["quote"].format(word=word) for word in suspect_words(check)]:
         grounds.append(say["suspect_words"].format(words=say["separator"].join(quoted)))
     return grounds
@@ -122,12 +150,11 @@ def _caveat(check: Check, language: str) -> str:
     say = phrases(language)
     evidence = evidence_of(check)
     caveats = []
-    if check.basis == "classifier":
+    if possible_matches(check):
+        caveats.append(say["only_possible"])
+    elif check.basis == "classifier":
         caveats += [say["none_decides" if evidence else "none_found"], say["caveat"]]
-    if any(one.origin == "model-written" for one in evidence):
-        caveats.append(say["model_written"])
-    if cites_editors(check):
-        caveats.append(say["by_editor"])
+    caveats += authorship(evidence, language)
     if check.unverified:
         caveats.append(say["unverified"].format(count=check.unverified))
     return say["space"].join(caveats)

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from claimlight.results import Check, Probe
+from claimlight.chat.lead import Tone
+from claimlight.results import Check, Evidence, Probe
 
 Part = dict[str, str]
 
@@ -31,19 +32,31 @@ class Share:
     correction: str
 
 
+@dataclass(frozen=True)
+class Chosen:
+    """The fact-check that a reader picked from the possible matches."""
+
+    headline: str
+    tone: Tone
+    evidence: Evidence
+    caveat: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class TextReply(Said):
-    """The answer to a share button also has `share`, and `advice` to stand above it."""
+    """The answer to a button may also have `share` or `chosen`, and `advice` to stand above it."""
 
     type: Literal["text"] = "text"
     share: Share | None = None
     advice: str = ""
+    chosen: Chosen | None = None
 
 
 @dataclass(frozen=True)
 class ClaimWording:
     text: str
     headline: str
+    tone: Tone
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +69,7 @@ class CheckReply(Said):
     advice: str
     caveat: str
     claims: tuple[ClaimWording, ...]
+    tone: Tone
 
 
 @dataclass(frozen=True)

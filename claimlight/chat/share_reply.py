@@ -2,8 +2,9 @@
 
 import regex
 
+from claimlight.chat.lead import lead_of
 from claimlight.chat.phrases import lines, phrases
-from claimlight.chat.replies import outcome_key
+from claimlight.chat.replies import check_reply
 from claimlight.chat.reply_types import Share, TextReply
 from claimlight.results import Check
 
@@ -11,23 +12,16 @@ LONGEST_EXPLANATION = 200
 
 
 def share_reply(check: Check, language: str, url: str) -> TextReply:
-    say = phrases(language)
-    opening = say["correction"][outcome_key(check)]
-    share = Share(
-        url, say["space"].join(filter(None, [opening, _reason(check), say["details"], url]))
-    )
+    say, lead = phrases(language), lead_of(check)
+    headline = check_reply(check, language).headline if lead.evidence else ""
+    reason = _if_short(lead.evidence.explanation) if lead.evidence else ""
+    note = [say["correction"][lead.case], reason, say["details"], url]
+    share = Share(url, lines(headline, say["space"].join(filter(None, note))))
     text = lines(say["shared"], url, say["paste_back"], share.correction)
     return TextReply(text=text, language=language, share=share, advice=say["shared"])
 
 
-def _reason(check: Check) -> str:
-    """The deciding fact-check's explanation, if it is short. The rumour itself is not repeated."""
-    deciding = (
-        claim.evidence[0].explanation
-        for claim in check.claims
-        if (claim.verdict, claim.basis) == (check.verdict, "fact_check")
-    )
-    explanation = next(deciding, "")
+def _if_short(explanation: str) -> str:
     is_a_short_sentence = len(explanation) <= LONGEST_EXPLANATION and regex.search(
         r"\p{Sentence_Terminal}\W*$", explanation
     )

@@ -17,8 +17,13 @@ _BUTTON_INTENTS = {
     "share": "share",
     "wrong": "report",
     "ask": "report",
+    "none": "choose",
+    "choose": "choose",
 }
-_BUTTON = regex.compile(r"(?P<button>\L<kinds>):(?P<check_id>[0-9a-f]{16})", kinds=_BUTTON_INTENTS)
+_BUTTON = regex.compile(
+    r"(?P<button>\L<kinds>):(?P<check_id>[0-9a-f]{16})(?::(?P<entry_id>[0-9]{1,20}))?",
+    kinds=_BUTTON_INTENTS,
+)
 
 
 def typed(text: str) -> RasaMessage:
@@ -29,5 +34,5 @@ def typed(text: str) -> RasaMessage:
 def pressed(payload: str, site: str) -> RasaMessage:
     if not (button := _BUTTON.fullmatch(payload)):
         raise InputError("button is not the payload of a button from an earlier reply")
-    metadata = {**button.groupdict(), "site": site}
+    metadata = {**button.groupdict(""), "site": site}
     return {"message": f"/{_BUTTON_INTENTS[button['button']]}", "metadata": metadata}

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from claimlight.chat.phrases import phrases
-from claimlight.chat.replies import check_reply, reply_language
+from claimlight.chat.replies import check_reply, citation, reply_language
 from claimlight.results import Check
 
 STYLES = Path(__file__).with_name("styles")
@@ -18,7 +18,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals["phrases"] = phrases
+templates.globals.update(phrases=phrases, citation=citation)
 templates.tests["web_link"] = lambda url: url.lower().startswith(("http://", "https://"))
 
 

@@ -73,7 +73,7 @@ def test_why_explains_the_last_check(say, rumour, why):
 
 
 def test_a_button_acts_on_its_own_check_or_has_expired(say):
-    payload = say(ENGLISH)["buttons"][0]["payload"]
+    (payload,) = [one["payload"] for one in say(ENGLISH)["buttons"] if one["title"] == "Why?"]
     explanation = say("why?")["text"]
     say(CHINESE)
     say("/restart")
@@ -101,6 +101,7 @@ def test_a_verdict_names_its_fact_check_in_text_alone(say):
     reply = say("Does garlic cure COVID?")
     evidence = reply["check"]["claims"][0]["evidence"][0]
     assert all(evidence[field] in reply["text"] for field in ("claim", "publisher", "url"))
+    assert reply["text"].startswith(f"This claim is false: “{evidence['claim']}”\n")
     assert evidence["url"] in say("why?")["text"]
 
 

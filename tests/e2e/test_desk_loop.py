@@ -96,6 +96,7 @@ def test_a_shared_check_opens_for_anyone_until_it_is_deleted(editor, say, access
     editor.keyboard.press("Enter")
     editor.wait_for_url("**/*search=*")
     editor.get_by_role("link", name=text).click()
+    expect(editor.locator(".card h2")).to_contain_text("This claim is false")
     expect(editor.locator("blockquote")).to_have_text(text)
     expect(editor.locator(".card[data-verdict=fake] mark").first).to_have_text("Garlic")
     expect(editor.locator(".evidence a").first).to_have_attribute("href", re.compile("^http"))

@@ -74,8 +74,9 @@ def test_a_check_is_answered_while_probes_run(stack, say):
     ],
 )
 def test_every_button_works_on_an_exact_a_near_and_no_match(say, claim):
-    replies = [say(button=button["payload"]) for button in say(claim)["buttons"]]
-    why, probe, share, *reports = replies
+    payloads = [button["payload"] for button in say(claim)["buttons"]]
+    actions = [payload for payload in payloads if not payload.startswith(("choose:", "none:"))]
+    why, probe, share, *reports = [say(button=payload) for payload in actions]
     assert why["text"] != phrases("en")["expired"]
     assert (probe["type"], "/shared/" in share["text"]) == ("probe", True)
     assert {report["text"] for report in reports} == {phrases("en")["reported"]}

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from claimlight.library.entry import FactCheck
 from claimlight.library.importing import read_fact_checks
 from claimlight.library.store import Library
 
@@ -68,6 +69,42 @@ def test_an_imported_fact_check_is_shown_as_text_with_its_link(page, tmp_path):
     expect(page.locator(".evidence a")).to_have_attribute("href", "https://desk.example/1")
     for entry in library.entries()[-2:]:
         library.remove(entry.id)
+
+
+@pytest.mark.parametrize("message", ["Garlic cures COVID", "It is a myth that garlic cures COVID."])
+def test_a_false_claim_leads_its_card_whoever_says_it(page, message):
+    send(page, message)
+    expect(page.locator(".card h2")).to_contain_text("This claim is false: “")
+    expect(page.locator(".card[data-tone=real]")).to_have_count(0)
+
+
+@pytest.fixture
+def possible_match():
+    """One link of an entry that has several is a possible match, with no model asked."""
+    link, library = "https://ferry.example/passes", Library()
+    claim = f"Free <i>ferry</i> passes {link} https://ferry.example/timetable"
+    entry_id = library.save(FactCheck(claim, "false", explanation="The harbour gives none away."))
+    yield link
+    library.remove(entry_id)
+
+
+def test_a_possible_match_can_be_chosen_or_turned_down(page, possible_match, accessibility_faults):
+    send(page, possible_match)
+    expect(page.locator(".card h2")).to_have_text("Is it one of these?")
+    assert accessibility_faults(page) == []
+    send(page, ENGLISH)
+    expect(page.locator(".card")).to_have_count(2)
+
+    page.locator(".option", has_text="Free <i>ferry</i> passes").click()
+    answer = page.locator(".card", has_text="The harbour gives none away.")
+    expect(answer.locator("h2")).to_contain_text("This claim is false: “Free <i>ferry</i> passes")
+    expect(answer).to_have_attribute("data-tone", "myth")
+
+    page.get_by_role("button", name="None of these").first.click()
+    row = page.locator(".row", has=page.locator(".bubble.bot"))
+    expect(row).to_contain_text("does not make it true")
+    expect(row.get_by_role("button")).to_have_text(["Ask an editor"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_an_answer_is_shown_with_its_source(page):

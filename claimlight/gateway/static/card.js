@@ -1,7 +1,8 @@
-// The verdict card for a reply of type "check".
+// The verdict card for a reply of type "check", and the card for a fact-check that was chosen.
 
 import { buildClaims } from "./claims.js";
 import { el, icon, watchOverflow } from "./dom.js";
+import { buildEvidence, buildOptions } from "./evidence.js";
 import { nearestLanguage, stringsFor } from "./strings.js";
 
 const GRADES = ["slight", "moderate", "strong"];
@@ -46,23 +47,32 @@ function meter(probability, strings) {
   );
 }
 
-export function buildCard(reply) {
-  const { check, language, headline, advice, caveat } = reply;
-  const strings = stringsFor(language);
+function card({ language, headline, advice, caveat, tone }, verdict, ...findings) {
   return el(
     "article",
-    { class: "card", "data-verdict": check.verdict, lang: nearestLanguage(language) },
-    el("header", {}, icon(check.verdict), el("h2", {}, headline), el("p", { class: "advice" }, advice)),
-    el(
-      "div",
-      { class: "findings" },
-      message(check, strings),
-      check.segments.some(({ weight }) => weight > 0) && legend(strings),
-      buildClaims(reply),
-      check.basis === "classifier" && meter(check.fake_probability, strings),
-    ),
+    { class: "card", "data-verdict": verdict, "data-tone": tone, lang: nearestLanguage(language) },
+    el("header", {}, icon(tone ?? verdict), el("h2", {}, headline), el("p", { class: "advice" }, advice)),
+    el("div", { class: "findings" }, ...findings),
     caveat ? el("p", { class: "caveat" }, caveat) : null,
   );
+}
+
+export function buildCard(reply, onButton) {
+  const { check, language } = reply;
+  const strings = stringsFor(language);
+  const options = buildOptions(reply, onButton);
+  return card(
+    reply,
+    check.verdict,
+    message(check, strings),
+    check.segments.some(({ weight }) => weight > 0) && legend(strings),
+    options || buildClaims(reply),
+    !options && check.basis === "classifier" && meter(check.fake_probability, strings),
+  );
+}
+
+export function buildChosen({ chosen, advice, language }) {
+  return card({ ...chosen, advice, language }, null, buildEvidence(chosen.evidence, language, "chosen"));
 }
 
 function centreStrongest(area) {

@@ -12,10 +12,10 @@ function rank({ basis, evidence }) {
   return evidence.length ? 1 : 2;
 }
 
-function summary({ verdict, basis, headline, text }, strings) {
+function summary({ verdict, tone, basis, headline, text }, strings) {
   const grounds = el("span", {}, basis === "fact_check" ? strings.byFactCheck : strings.byWording);
   return [
-    el("p", { class: "ruling" }, icon(verdict), el("b", {}, headline), grounds),
+    el("p", { class: "ruling" }, icon(tone ?? verdict), el("b", {}, headline), grounds),
     el("p", { class: "claim-text", lang: guessLanguage(text), dir: "auto" }, text),
   ];
 }
@@ -23,7 +23,7 @@ function summary({ verdict, basis, headline, text }, strings) {
 function item(claim, language, { alone = false } = {}) {
   return el(
     alone ? "div" : "li",
-    { class: "claim", "data-verdict": claim.verdict },
+    { class: "claim", "data-verdict": claim.verdict, "data-tone": claim.tone },
     ...(alone ? [] : summary(claim, stringsFor(language))),
     ...claim.evidence.map((evidence) => buildEvidence(evidence, language)),
   );

@@ -24,12 +24,14 @@ export function watchOverflow(node, report) {
   new ResizeObserver(measure).observe(node);
 }
 
-// The four verdicts have different outlines, so colour is never the only cue.
+// Verdicts and tones have different outlines, so colour is never the only cue.
 const ICONS = {
   fake: "M10.3 3.9 2.2 18a2 2 0 0 0 1.7 3h16.2a2 2 0 0 0 1.7-3L13.7 3.9a2 2 0 0 0-3.4 0zM12 9v4.5M12 17v.01",
   real: "M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19zM7.8 12.3l3 3 5.4-6",
   unsure: "M12 1.2 22.8 12 12 22.8 1.2 12zM9.6 9.8a2.4 2.4 0 1 1 3.5 2.1c-.7.4-1.1.8-1.1 1.5M12 16.5v.01",
   no_claim: "M6 3.5h12A2.5 2.5 0 0 1 20.5 6v12a2.5 2.5 0 0 1-2.5 2.5H6A2.5 2.5 0 0 1 3.5 18V6A2.5 2.5 0 0 1 6 3.5zM8.5 12h7",
+  myth: "M8 2.5h8L21.5 8v8L16 21.5H8L2.5 16V8zM9 9l6 6M15 9l-6 6",
+  fact: "M6 2.5h12v19H6zM9.5 8h5M9.5 12h5M9.5 16h2",
   agrees: "M5 9h14M5 15h14",
   disagrees: "M5 9h14M5 15h14M16 4 8 20",
   related: "M4 13.5c2-5 5.3-4.5 8-1.5s6 3.5 8-1.5",

@@ -34,7 +34,7 @@ function item(wording, { text, verdict }, strings) {
     { class: "paraphrase", "data-verdict": verdict },
     edited(parts, guessLanguage(text), strings),
     scores(wording, strings),
-    headline ? el("p", { class: "ruling" }, el("span", {}, strings.verdict), el("b", {}, icon(verdict), headline)) : null,
+    headline ? el("p", { class: "ruling" }, el("span", {}, strings.verdict), el("b", {}, icon(verdict === "real" ? "agrees" : verdict), headline)) : null,
     el("p", { class: "meaning" }, meaning),
   );
 }

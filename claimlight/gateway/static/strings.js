@@ -56,8 +56,9 @@ const STRINGS = {
     byFactCheck: "Based on a fact-check",
     byWording: "Based on wording only",
     stances: {
-      agrees: "Matches this fact-check",
-      disagrees: "Contradicts this fact-check",
+      agrees: "Repeats this claim",
+      disagrees: "Contradicts this claim",
+      unclear: "Mentions this claim",
       related: "Related, but not the same claim",
     },
     rated: "That claim’s rating:",
@@ -127,6 +128,7 @@ const STRINGS = {
     stances: {
       agrees: "与这条被核查的说法一致",
       disagrees: "与这条被核查的说法相反",
+      unclear: "提到了这条被核查的说法",
       related: "相关，但不是同一个说法",
     },
     rated: "该说法的核查结论：",

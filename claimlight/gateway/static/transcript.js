@@ -1,8 +1,9 @@
 // The scrolling conversation: bubbles, cards, progress and errors.
 
 import { buildAnswer } from "./answer.js";
-import { buildCard, settleCard } from "./card.js";
+import { buildCard, buildChosen, settleCard } from "./card.js";
 import { button, el, watchOverflow } from "./dom.js";
+import { OPTION } from "./evidence.js";
 import { buildProbe } from "./probe.js";
 import { Progress } from "./progress.js";
 import { buildShare } from "./share.js";
@@ -11,8 +12,9 @@ import { guessLanguage } from "./strings.js";
 const TOP_MARGIN = 12;
 const QUIET = /^(share|wrong|ask):/;
 
-function buildReply(reply) {
-  if (reply.type === "check" && reply.check) return buildCard(reply);
+function buildReply(reply, onButton) {
+  if (reply.type === "check" && reply.check) return buildCard(reply, onButton);
+  if (reply.chosen) return buildChosen(reply);
   if (reply.type === "answer") return buildAnswer(reply);
   if (reply.type === "probe") return buildProbe(reply);
   return reply.share ? buildShare(reply) : el("div", { class: "bubble bot" }, reply.text);
@@ -20,7 +22,7 @@ function buildReply(reply) {
 
 function buildChoices(choices, onButton, quiet) {
   const buttons = choices
-    .filter(({ payload }) => QUIET.test(payload) === quiet)
+    .filter(({ payload }) => !OPTION.test(payload) && (choices.length > 1 && QUIET.test(payload)) === quiet)
     .map((choice) => button({ class: quiet ? "quiet" : "pill", "data-sends": "" }, () => onButton(choice), choice.title));
   return buttons.length > 0 && el("div", { class: "choices" }, ...buttons);
 }
@@ -75,7 +77,7 @@ export class Transcript {
       el(
         "div",
         { class: "row", lang: reply.language, "aria-live": restored && "off" },
-        buildReply(reply),
+        buildReply(reply, onButton),
         ...[false, true].map((quiet) => buildChoices(reply.buttons ?? [], onButton, quiet)),
       ),
     );
