@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
-from claimlight.evidence.embedder import shared_embedder
+from claimlight.matching.embedder import shared_embedder
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.generators import load_generator
 from claimlight.probe.hugging_face import HuggingFaceVictim

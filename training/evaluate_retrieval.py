@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from claimlight.datasets import dataset_files
-from claimlight.evidence.embedder import shared_embedder
-from claimlight.evidence.search import EntryIndex
 from claimlight.library.entry import FactCheck
-from claimlight.text.terms import plain
+from claimlight.matching.embedder import shared_embedder
+from claimlight.matching.message import Message
+from claimlight.matching.search import EntryIndex
 
 from .measures import Measure
 
@@ -30,12 +30,11 @@ def retrieval(split: str) -> Iterator[Measure]:
         FactCheck(row.vclaim, "unrated", wordings=(row.title,), id=row.Index)
         for row in pd.read_csv(claims_file, sep="\t", index_col=0).itertuples()
     ]
-    embed = shared_embedder()
-    index = EntryIndex(embed, entries, "checkthat2020")
-    queries = [plain(tweets[tweet]) for tweet in relevant]
+    index = EntryIndex(shared_embedder(), entries, "checkthat2020")
+    queries = [Message(tweets[tweet]) for tweet in relevant]
     precisions = [
-        average_precision([match.entry.id for match in index.nearest(query, vector, DEPTH)], wanted)
-        for query, vector, wanted in zip(queries, embed(queries), relevant.values(), strict=True)
+        average_precision([match.entry.id for match in index.nearest(query, DEPTH)], wanted)
+        for query, wanted in zip(queries, relevant.values(), strict=True)
     ]
     yield Measure("CheckThat! 2020: MAP@5", 100 * sum(precisions) / len(precisions), len(queries))
 

@@ -1,11 +1,7 @@
 """Measure the whole Checker, with the starter library alone: `claimlight eval verdicts`."""
 
-import csv
 import random
-import tempfile
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from types import SimpleNamespace
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from sklearn.metrics import f1_score
@@ -13,42 +9,43 @@ from tqdm import tqdm
 
 from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
-from claimlight.datasets import read_dataset_table
-from claimlight.paths import shipped
+from claimlight.library.store import starter_entries
 from claimlight.results import Check
 
 from .corpus import Corpus
 from .evaluate_retrieval import retrieval
-from .examples import fingerprint
+from .matching.corpus import library_of
 from .measures import SEED, Measure, share
 from .samples import CHAT_SOURCES
-from .sources import written
+from .statements import RIGHT, WRONG, starter_libraries, statement_rows, unseen_statements
 
-RIGHT = {"myth": "fake", "truth": "real"}
-WRONG = {"myth": "real", "truth": "fake"}
 CHAT_PER_SOURCE = 100
 RUMOURS_PER_SOURCE = 100
 
 
-def evaluate(classifier: Path | None, split: str, parts: Sequence[str]) -> list[Measure]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        checker = Checker(classifier=classifier, library=f"sqlite:///{scratch}/library.db")
+def evaluate(checker_of: Callable[..., Checker], split: str, parts: Sequence[str]) -> list[Measure]:
+    with library_of(starter_entries()) as url:
+        checker = checker_of(library=url)
         measures = {
-            "statements": statements(checker, split),
+            "statements": statements(checker_of, split),
             "questions": questions(checker, split),
-            "public": public_sets(checker, Checker(classifier=classifier, library=False), split),
+            "public": public_sets(checker, checker_of(library=False), split),
             "retrieval": retrieval(split),
         }
         return [measure for part in parts for measure in measures[part]]
 
 
-def statements(checker: Checker, split: str) -> Iterator[Measure]:
-    """A statement that the classifier happened to be trained on, word for word, is left out."""
-    trained = {example.key for example in written() if example.split == "train"}
-    rows = [row for row in _rows(f"{split}.tsv") if fingerprint(row.text) not in trained]
-    judged = list(zip(rows, _checks(checker, [row.text for row in rows]), strict=True))
+def statements(checker_of: Callable[..., Checker], split: str) -> Iterator[Measure]:
+    rows = unseen_statements(split)
+    for library, entries in starter_libraries().items():
+        with library_of(entries) as url:
+            checks = _checks(checker_of(library=url), [row.text for row in rows])
+        yield from _of_statements(library, list(zip(rows, checks, strict=True)))
+
+
+def _of_statements(library: str, judged: list[tuple[Any, Check]]) -> Iterator[Measure]:
     claims = [(row, check) for row, check in judged if row.kind in RIGHT]
-    groups = {"Myths and truths": claims} | {
+    groups = {f"Myths and truths, library {library}": claims} | {
         f"  {value}": [(row, check) for row, check in claims if value in (row.kind, row.language)]
         for value in ("myth", "truth", "en", "zh")
     }
@@ -63,7 +60,7 @@ def statements(checker: Checker, split: str) -> Iterator[Measure]:
 def questions(checker: Checker, split: str) -> Iterator[Measure]:
     responder = Responder(checker)
     fitting, unfitting, answered = [], [], []
-    for row in tqdm(_rows(f"questions-{split}.tsv"), "Asking", leave=False):
+    for row in tqdm(statement_rows(f"questions-{split}"), "Asking", leave=False):
         topic = responder.respond(row.text).topic
         if row.topics == "none":
             answered.append(topic is not None)
@@ -97,12 +94,6 @@ def public_sets(checker: Checker, wording: Checker, split: str) -> Iterator[Meas
         yield share(f"{source} rumours not in the library: decided", list(map(_decided, unheld)))
         wrong = [check.verdict == "real" for check in unheld if _decided(check)]
         yield share("  wrong, of those decided", wrong)
-
-
-def _rows(name: str) -> list[Any]:
-    path = shipped("data") / "statements" / name
-    rows = read_dataset_table(path, sep="\t", quoting=csv.QUOTE_NONE)
-    return [SimpleNamespace(**row) for row in rows]
 
 
 def _checks(checker: Checker, texts: Sequence[str]) -> list[Check]:

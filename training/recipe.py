@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
-from claimlight.hub import MINILM, Pretrained
+from claimlight.hub import MDEBERTA, MINILM, Pretrained
 
 SHIPPED = "shipped"
 BERT_ENGLISH = "google-bert/bert-base-uncased"
 BERT_CHINESE = "google-bert/bert-base-chinese"
+MMARCO = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 PINNED_REVISIONS = {
+    MMARCO: "1427fd652930e4ba29e8149678df786c240d8825",
+    MDEBERTA.name: MDEBERTA.revision,
     MINILM.name: MINILM.revision,
     BERT_ENGLISH: "86b5e0934494bd15c9632b12f734a8a67f723594",
     BERT_CHINESE: "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
@@ -79,6 +82,26 @@ class GeneratorRecipe(Schedule):
     max_steps: int | None = 500_000
     checkpoint_every: int = 2000
 
+
+@dataclass(frozen=True, kw_only=True)
+class PairRecipe(Schedule):
+    """The matcher or the stance model. `negatives` are drawn from search, for each post."""
+
+    base: str
+    epochs: int
+    lora_rank: int
+    negatives: int
+    frozen_layers: int = 0
+    batch_pieces: int = 12_288
+    checkpoint_every: int = 500
+
+
+PAIR_RECIPES = {
+    "matcher": PairRecipe(base=MMARCO, epochs=5, lora_rank=48, negatives=5),
+    "stance": PairRecipe(
+        base=MDEBERTA.name, epochs=4, lora_rank=24, negatives=2, learning_rate=6e-4
+    ),
+}
 
 # A few hundred rows teach little alone, so they go on from the shipped classifier.
 OWN_DATA = Recipe(start_from=SHIPPED, learning_rate=5e-4, batch_pieces=256)

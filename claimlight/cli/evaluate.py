@@ -4,13 +4,21 @@ import json
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
 from claimlight.checker import Checker
-from claimlight.cli.arguments import DEFAULT, add_classifier_option, add_precision_option, positive
+from claimlight.cli.arguments import (
+    DEFAULT,
+    add_classifier_option,
+    add_matching_options,
+    add_precision_option,
+    chosen_models,
+    positive,
+)
 from claimlight.cli.report import print_measures, research_extra
 from claimlight.probe.limits import Limits
 from claimlight.training.recipe import BERT_CHINESE, VICTIM_PRESETS
@@ -29,6 +37,8 @@ def register(commands: Any) -> None:
         parser = subjects.add_parser(name, help=summary, description=summary)
         parser.set_defaults(run=run)
         add = parser.add_argument
+        if name in {"messages", "verdicts"}:
+            add_matching_options(parser)
         add("--json", action="store_true", help="print one measure a line, as JSON")
         if of_classifier:
             add("--split", choices=["test", "dev"], default="test", help=f"tune on dev; {DEFAULT}")
@@ -40,6 +50,11 @@ def register(commands: Any) -> None:
     add = subject("classifier", evaluate_classifier, "accuracy, robustness and highlights")
     add("--language", choices=["en", "zh"], help="measure one language only")
     add("--limit", type=positive(int), help="use at most this many texts for each measure")
+
+    add = subject("messages", evaluate_messages, "the whole Checker, on real posts and forwards")
+    add("--language", choices=["en", "zh"], help="measure one language only")
+    add("--limit", type=positive(int), default=200, help=f"posts of each kind; {DEFAULT}")
+    add("--out", type=Path, default=Path("runs/messages"), help=f"for every Check; {DEFAULT}")
 
     add = subject("verdicts", evaluate_verdicts, "verdicts, retrieval and COVID answers")
     add("--only", nargs="+", choices=VERDICT_PARTS, default=VERDICT_PARTS, help="default: all")
@@ -77,10 +92,20 @@ def evaluate_classifier(arguments: Namespace) -> None:
     print_measures(evaluate(checker, examples, arguments.limit), arguments.json)
 
 
+def evaluate_messages(arguments: Namespace) -> None:
+    from claimlight.training.matching.evaluate import evaluate
+
+    languages = [arguments.language] if arguments.language else ["en", "zh"]
+    checker_of = partial(Checker, **chosen_models(arguments))
+    measures = evaluate(checker_of, languages, arguments.split, arguments.limit, arguments.out)
+    print_measures(measures, arguments.json)
+
+
 def evaluate_verdicts(arguments: Namespace) -> None:
     from claimlight.training.evaluate_verdicts import evaluate
 
-    print_measures(evaluate(arguments.classifier, arguments.split, arguments.only), arguments.json)
+    checker_of = partial(Checker, **chosen_models(arguments))
+    print_measures(evaluate(checker_of, arguments.split, arguments.only), arguments.json)
 
 
 def evaluate_probe(arguments: Namespace) -> None:

@@ -3,15 +3,23 @@
 import os
 from argparse import Namespace
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from claimlight.cli.arguments import DEFAULT, add_precision_option, positive, seed
+from claimlight.cli.arguments import (
+    DEFAULT,
+    add_matching_options,
+    add_precision_option,
+    positive,
+    seed,
+)
 from claimlight.cli.report import research_extra
 from claimlight.errors import InputError
 from claimlight.training.recipe import (
     GENERATOR_PRESETS,
     OWN_DATA,
+    PAIR_RECIPES,
     HardeningRecipe,
     PlainRecipe,
     Recipe,
@@ -55,6 +63,20 @@ def register(commands: Any) -> None:
     add("--lora-rank", type=positive(int))
     add("--frozen-layers", type=int, help="lowest layers left as they are")
 
+    for job in PAIR_RECIPES:
+        add = model(job, partial(train_pair_model, job), f"adapt the {job} model")
+        add("--base", help="a pair classifier, by Hugging Face name or folder")
+        add("--epochs", type=positive(int))
+        add("--lora-rank", type=positive(int))
+        add("--frozen-layers", type=int, help="lowest layers left as they are")
+        add("--negatives", type=int, choices=range(13), metavar="N", help="from search, for a post")
+
+    summary = "fit the thresholds of a matcher and a stance model, and save them in their folders"
+    thresholds = models.add_parser("thresholds", help=summary, description=summary)
+    thresholds.set_defaults(run=fit_thresholds)
+    add_matching_options(thresholds, required=True)
+    thresholds.add_argument("--limit", type=positive(int), help="posts of each kind; default: all")
+
     add = model("generator", train_generator, "pre-train a piece-level masked language model")
     add("--preset", choices=list(GENERATOR_PRESETS), default="paper", help=DEFAULT)
     add("--text", nargs="+", metavar="FILE", help="UTF-8 text; default: the public Chinese sets")
@@ -80,6 +102,21 @@ def train_classifier(arguments: Namespace) -> None:
     else:
         _train_pooling(arguments)
     _announce("classifier", arguments.out)
+
+
+def train_pair_model(job: str, arguments: Namespace) -> None:
+    recipe = _recipe(PAIR_RECIPES[job], arguments)
+    from claimlight.training.matching.train import train, training_pairs
+
+    train(job, recipe, training_pairs(recipe), arguments.out)
+    _announce(f"{job} model", arguments.out)
+
+
+def fit_thresholds(arguments: Namespace) -> None:
+    from claimlight.training.matching.thresholds import fit
+
+    for name, value in fit(arguments.matcher, arguments.stance, arguments.limit).items():
+        print(f"{name}: {value}")
 
 
 def train_generator(arguments: Namespace) -> None:

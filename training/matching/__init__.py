@@ -1,0 +1,1 @@
+"""Training and measuring the matcher and the stance model."""

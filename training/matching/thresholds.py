@@ -1,0 +1,142 @@
+"""Fit the thresholds on the development sets: `claimlight train thresholds`.
+
+Each is the most generous value that keeps one kind of error to its allowed share. The shares lie
+below what readers are promised, as the development sets are small.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tqdm import tqdm
+
+from claimlight.library.entry import FactCheck
+from claimlight.library.store import Library
+from claimlight.matching.adapter import Adapter
+from claimlight.matching.finder import Finder, Finding
+from claimlight.matching.matcher import Question, TrainedMatcher
+from claimlight.matching.message import Message
+from claimlight.matching.search import LibrarySearch
+from claimlight.matching.stance import TrainedStanceReader
+from claimlight.policy import Thresholds, rule
+from claimlight.results import Language, Rating
+from claimlight.text.language import detect_language
+from claimlight.text.obstacles import find_obstacle
+
+from ..statements import starter_libraries, unseen_statements
+from .corpus import Corpus, library_of
+from .trials import REFUTERS, Trial
+from .written_pairs import WrittenPairs
+
+STRAYS_DECIDED, STRAYS_SHOWN = 0.03, 0.2
+CALLED_FAKE = {"refuter": 0.05, "truth": 0.007}
+CALLED_REAL = {"spreader": 0.002, "myth": 0.004, "overreach": 0.03}
+MATCHES_LOST = 0.01
+
+LEAST_MATCH_TRIED = 0.01
+SCORES = np.round(np.arange(0.1, 1, 0.01), 2).tolist()
+LIKELY = [score for score in SCORES if score >= 0.5]
+
+
+class Sample(NamedTuple):
+    kind: str
+    language: Language
+    text: str
+    found: Sequence[Finding]
+    about: set[str]
+
+
+def fit(matcher: Path, stance: Path, limit: int | None) -> dict[str, float]:
+    samples = list(read_samples(TrainedMatcher(matcher), TrainedStanceReader(stance), limit))
+    fitted = fit_policy(samples)
+    gate = {"least_match": _least_match(samples, fitted)}
+    replace(Adapter.load(matcher, "matcher"), thresholds=gate).save(matcher)
+    replace(Adapter.load(stance, "stance"), thresholds=fitted).save(stance)
+    return gate | fitted
+
+
+def fit_policy(samples: Sequence[Sample]) -> dict[str, float]:
+    fitted = {"vouch": LIKELY[0]}
+    for language in ("en", "zh"):
+        strays = [one.found for one in samples if (one.kind, one.language) == ("stray", language)]
+        best = np.array([max((one.confidence for one in own), default=0) for own in strays])
+        for name, tried, most in [
+            ("sure", LIKELY, STRAYS_DECIDED),
+            ("possible", SCORES, STRAYS_SHOWN),
+        ]:
+            allowed = (score for score in tried if (best >= score).mean() <= most)
+            fitted[f"{name}_{language}"] = next(allowed, tried[-1])
+
+    def share_called(verdict: str, kind: str, saved: dict[str, float]) -> float:
+        own = [one for one in samples if one.kind == kind]
+        rulings = (rule(one.found, Thresholds.of(saved, one.language)) for one in own)
+        return sum(any(one.verdict == verdict for one in each) for each in rulings) / len(own)
+
+    for name, verdict, shares in [("side", "fake", CALLED_FAKE), ("vouch", "real", CALLED_REAL)]:
+        allowed = (
+            score
+            for score in LIKELY
+            if all(
+                share_called(verdict, kind, fitted | {name: score}) <= most
+                for kind, most in shares.items()
+            )
+        )
+        fitted[name] = next(allowed, LIKELY[-1])
+    return dict(sorted(fitted.items()))
+
+
+def read_samples(
+    matcher: TrainedMatcher, reader: TrainedStanceReader, limit: int | None
+) -> Iterator[Sample]:
+    def read(entries: list[FactCheck], texts: list[tuple[str, str, set[str]]]) -> Iterator[Sample]:
+        with library_of(entries) as url:
+            finder = Finder(LibrarySearch(Library(url)), matcher, reader, LEAST_MATCH_TRIED)
+            for kind, text, about in tqdm(texts, "Reading", leave=False):
+                language = detect_language(text)
+                findings = finder.find(Message(text), not find_obstacle(text, language))
+                yield Sample(kind, language, text, findings.found, about)
+
+    corpus = Corpus.load()
+    for trial in (Trial.of(corpus, language, "dev", limit) for language in ("en", "zh")):
+        yield from read(trial.entries(True), list(_with_entries(trial)))
+        yield from read(
+            trial.entries(False), [("stray", one.text, set()) for one in trial.posts(False)]
+        )
+    statements = [(row.kind, row.text, set[str]()) for row in unseen_statements("dev")]
+    for entries in starter_libraries().values():
+        yield from read(entries, statements)
+    yield from _overreaching(reader)
+
+
+def _with_entries(trial: Trial) -> Iterator[tuple[str, str, set[str]]]:
+    library = trial.corpus.libraries[trial.language]
+    for group, posts in trial.groups.items():
+        for post in posts:
+            is_false = group not in REFUTERS and library[post.entries[0]].rating == "false"
+            kind = "refuter" if group in REFUTERS else "spreader" if is_false else "post"
+            yield kind, post.text, trial.corpus.about(post)
+
+
+def _overreaching(reader: TrainedStanceReader) -> Iterator[Sample]:
+    """Messages that side with the truth but claim more, or take no side. None may be real."""
+    for pair in WrittenPairs().held_out:
+        if pair.more or pair.sides == ("unclear",):
+            message = Message(pair.message)
+            (stance,) = reader(message, [Question(pair.claim, message.span)])
+            rating: Rating = "true" if pair.sides == ("passes",) else "false"
+            finding = Finding(FactCheck(pair.claim, rating), message.span, 1, stance)
+            yield Sample("overreach", detect_language(pair.message), pair.message, [finding], set())
+
+
+def _least_match(samples: Sequence[Sample], fitted: dict[str, float]) -> float:
+    """The score below which reading the stance would seldom bring a right entry into view."""
+    shown = [
+        finding.match
+        for one in samples
+        for finding in one.found
+        if finding.entry.publisher in one.about
+        and finding.confidence >= Thresholds.of(fitted, one.language).possible
+    ]
+    return round(float(np.quantile(shown, MATCHES_LOST)), 3)

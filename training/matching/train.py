@@ -1,0 +1,77 @@
+"""Adapt a model: `claimlight train matcher` and `claimlight train stance`."""
+
+import random
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate.utils import send_to_device, set_seed
+from torch import Tensor
+
+from claimlight.classifier.storage import trained_weights
+from claimlight.matching.adapter import Adapter
+from claimlight.matching.network import PairNetwork, save_network
+from claimlight.paths import shipped
+from claimlight.runtime.vocabulary import load_vocabulary
+
+from ..loop import new_accelerator, optimise
+from ..recipe import PINNED_REVISIONS, PairRecipe
+from .batches import collate, encode_rows, into_batches, pair_loss
+from .corpus import Corpus
+from .pairs import Pair
+from .real_pairs import RealPairs
+from .written_pairs import WrittenPairs
+
+PAIRS_PER_TASK = 2000
+LONGEST_FRAMED_CLAIM = 200
+
+
+def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
+    """For each epoch. Frames and negatives are drawn anew in each."""
+    real, written, rng = (
+        RealPairs(Corpus.load(), recipe.negatives),
+        WrittenPairs(),
+        random.Random(recipe.seed),
+    )
+    claims = [one for one in real.claims.values() if len(one.encode()) < LONGEST_FRAMED_CLAIM]
+    return [
+        [*real.epoch(rng), *written.epoch(rng, claims, real.labelled)] for _ in range(recipe.epochs)
+    ]
+
+
+def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:
+    """The folder has the shipped model's thresholds until `train thresholds` fits its own."""
+    thresholds = Adapter.load(shipped("models") / job, job).thresholds
+    revision = PINNED_REVISIONS.get(recipe.base)
+    adapter = Adapter(
+        job, recipe.base, revision, recipe.lora_rank, recipe.frozen_layers, thresholds
+    )
+    vocabulary, rng, batches = load_vocabulary(adapter.pretrained), random.Random(recipe.seed), []
+    with ProcessPoolExecutor() as pool:
+        for pairs in epochs:
+            tasks = (pairs[at : at + PAIRS_PER_TASK] for at in range(0, len(pairs), PAIRS_PER_TASK))
+            rows = list(chain.from_iterable(pool.map(partial(encode_rows, adapter), tasks)))
+            batches += into_batches(rows, recipe.batch_pieces, rng)
+    # Dividing by the mean batch's size makes every pair count the same, whatever its length.
+    rows_per_batch = sum(map(len, batches)) / len(batches)
+
+    accelerator = new_accelerator(recipe)
+    set_seed(recipe.seed)
+    # Dropout is slow on a CPU, where a run is too short to need it.
+    network = PairNetwork(adapter).to(accelerator.device).train(accelerator.device.type != "cpu")
+    optimizer = torch.optim.AdamW(trained_weights(network).values())
+
+    def loss_on(model: Any, number: int) -> Tensor:
+        inputs, targets = send_to_device(collate(batches[number], vocabulary), accelerator.device)
+        return pair_loss(model(**inputs), job, **targets) / rows_per_batch
+
+    losses = optimise(
+        accelerator, network, optimizer, loss_on, len(batches), recipe, epochs[0], out
+    )
+    if accelerator.is_main_process:
+        save_network(network, adapter, out)
+    return losses
