@@ -5,22 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from os import PathLike, fspath
-from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from claimlight.errors import InputError
-from claimlight.paths import shipped_classifier
-from claimlight.pipeline import Highlight, check_messages
+from claimlight.paths import model_or_shipped
+from claimlight.pipeline import Highlight, Pipeline
 from claimlight.probe.limits import Limits
 from claimlight.probe.victims import Victim, Wording
 from claimlight.recent import RecentChecks
 from claimlight.results import Check, Paraphrase, Probe
 from claimlight.text.validation import validate
-
-if TYPE_CHECKING:
-    from claimlight.classifier.classifier import Classifier
-    from claimlight.evidence.judge import Judge, NoLibrary
 
 # Checking it loads every model and dictionary that a check needs.
 WARM_UP = "The first message is slow. 第一条消息比较慢。"
@@ -29,7 +24,8 @@ WARM_UP = "The first message is slow. 第一条消息比较慢。"
 class Checker:
     """Checks messages. Safe to share between threads; the models load on the first check.
 
-    `classifier` is a folder written by `claimlight train classifier`, by default the shipped one.
+    `classifier`, `matcher` and `stance` are folders written by `claimlight train`, by default the
+    shipped ones.
     `library` is a database URL, by default the user's own library; False judges wording alone.
     """
 
@@ -38,10 +34,12 @@ class Checker:
         *,
         classifier: str | PathLike[str] | None = None,
         library: str | Literal[False] | None = None,
+        matcher: str | PathLike[str] | None = None,
+        stance: str | PathLike[str] | None = None,
     ) -> None:
-        self._folder = Path(classifier) if classifier else shipped_classifier()
-        if not self._folder.is_dir():
-            raise InputError(f"there is no classifier folder at {self._folder}")
+        self._folder = model_or_shipped(classifier, "classifier")
+        self._matcher = model_or_shipped(matcher, "matcher")
+        self._stance = model_or_shipped(stance, "stance")
         self._library = library
         self._loading = Lock()
         self._recent = RecentChecks()
@@ -57,10 +55,9 @@ class Checker:
         texts = [validate(text) for text in texts]
         if highlight not in get_args(Highlight):
             raise InputError(f"highlight must be one of: {', '.join(get_args(Highlight))}")
-        with self._loading:
-            classifier, judge = self._classifier, self._judge
-        check_new = partial(check_messages, highlight=highlight, classifier=classifier, judge=judge)
-        return self._recent.get_or_make(texts, (highlight, judge.version()), check_new)
+        pipeline = self._loaded()
+        check_new = partial(pipeline.check_all, highlight=highlight)
+        return self._recent.get_or_make(texts, (highlight, pipeline.version()), check_new)
 
     def probe(
         self,
@@ -88,10 +85,10 @@ class Checker:
             return attack(text, victim, name, constrained, limits)
         self.check(WARM_UP)
         started = time.monotonic()
-        (check,) = check_messages([text], "pooling", self._classifier, self._judge)
+        (check,) = self._pipeline.check_all([text])
         # Each paraphrase that is shown takes a check of its own, which for a long text is slow.
         limits = limits.keeping_back(time.monotonic() - started)
-        probe = attack(text, Wording(self._classifier), name, constrained, limits)
+        probe = attack(text, Wording(self._pipeline.classifier), name, constrained, limits)
         paraphrases = tuple(map(self._with_verdict, probe.paraphrases))
         return replace(probe, paraphrases=paraphrases, verdict=check.verdict, basis=check.basis)
 
@@ -99,21 +96,29 @@ class Checker:
         check = self.check(paraphrase.text)
         return replace(paraphrase, verdict=check.verdict, basis=check.basis)
 
+    def _refutes(self, text: str, claim: str) -> bool:
+        """For the editors' page, which warns before a message gets the opposite claim's rating."""
+        return self._loaded().refutes(text, claim)
+
+    def _loaded(self) -> Pipeline:
+        with self._loading:
+            return self._pipeline
+
     # The models' modules are imported late, so that bad input is refused at once.
 
     @cached_property
-    def _classifier(self) -> "Classifier":
+    def _pipeline(self) -> Pipeline:
         from claimlight.classifier.classifier import Classifier
-
-        return Classifier.load(self._folder)
-
-    @cached_property
-    def _judge(self) -> "Judge | NoLibrary":
-        from claimlight.evidence.entailment import shared_entailment
-        from claimlight.evidence.judge import Judge, NoLibrary
-        from claimlight.evidence.search import LibrarySearch
         from claimlight.library.store import Library
+        from claimlight.matching.finder import Finder
+        from claimlight.matching.matcher import TrainedMatcher
+        from claimlight.matching.search import LibrarySearch
+        from claimlight.matching.stance import TrainedStanceReader
 
+        classifier = Classifier.load(self._folder)
         if self._library is False:
-            return NoLibrary()
-        return Judge(LibrarySearch(Library(self._library)), shared_entailment())
+            return Pipeline(classifier, None, {})
+        search = LibrarySearch(Library(self._library))
+        matcher, reader = TrainedMatcher(self._matcher), TrainedStanceReader(self._stance)
+        finder = Finder(search, matcher, reader, matcher.thresholds["least_match"])
+        return Pipeline(classifier, finder, reader.thresholds)

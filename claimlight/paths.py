@@ -9,6 +9,8 @@ from uuid import uuid4
 
 from platformdirs import user_cache_path, user_data_path
 
+from claimlight.errors import InputError
+
 
 def shipped(folder: str) -> Path:
     """One of the folders installed with the package: `bot`, `data` or `models`."""
@@ -17,6 +19,13 @@ def shipped(folder: str) -> Path:
 
 def shipped_classifier() -> Path:
     return shipped("models") / "classifier"
+
+
+def model_or_shipped(folder: str | os.PathLike[str] | None, name: str) -> Path:
+    path = Path(folder) if folder else shipped("models") / name
+    if not path.is_dir():
+        raise InputError(f"there is no {name} folder at {path}")
+    return path
 
 
 def cache_folder(name: str) -> Path:

@@ -1,83 +1,118 @@
 """A message's way to its verdict, step by step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from claimlight.classifier.reading import Reading
 from claimlight.highlights.weights import highlight_claims
-from claimlight.results import Check, Claim, Language, Segment, Verdict
+from claimlight.matching.copies import is_same
+from claimlight.matching.message import Message
+from claimlight.policy import LEANS_FAKE, Ruling, Thresholds, combine, judge_wording, rule
+from claimlight.results import Basis, Check, Claim, Evidence, Language, Segment, Stance, Verdict
 from claimlight.text.language import detect_language
-from claimlight.text.message import Message
 from claimlight.text.obstacles import find_obstacle
-from claimlight.verdicts import combine, judge_claim, reads_as_claim
+from claimlight.text.words import overlaps
 
 if TYPE_CHECKING:
     from claimlight.classifier.classifier import Classifier
-    from claimlight.evidence.judge import Judge, NoLibrary, Ruling
+    from claimlight.library.entry import FactCheck
+    from claimlight.matching.finder import Finder
 
 Highlight = Literal["pooling", "vote"]
 
 
-def check_messages(
-    texts: Sequence[str], highlight: Highlight, classifier: "Classifier", judge: "Judge | NoLibrary"
-) -> list[Check]:
-    readings = classifier.read_all(texts)
-    all_rulings = judge.rule([Message(text) for text in texts])
-    return [
-        _check(text, reading, rulings, classifier, highlight)
-        for text, reading, rulings in zip(texts, readings, all_rulings, strict=True)
-    ]
+@dataclass(frozen=True)
+class Pipeline:
+    """With no finder, wording alone is judged."""
 
+    classifier: "Classifier"
+    finder: "Finder | None"
+    thresholds: Mapping[str, float]
 
-def _check(
-    text: str,
-    reading: Reading,
-    rulings: Sequence["Ruling"],
-    classifier: "Classifier",
-    highlight: Highlight,
-) -> Check:
-    language, probability = detect_language(text), round(reading.fake_probability, 4)
-    if obstacle := find_obstacle(text, language):
-        rulings = _past_an_obstacle(rulings)
-        if not rulings:
+    def version(self) -> str:
+        """Changes whenever a verdict might."""
+        return self.finder.search.refresh().token if self.finder else ""
+
+    def check_all(self, texts: Sequence[str], highlight: Highlight = "pooling") -> list[Check]:
+        messages = [Message(text) for text in texts]
+        readings = self.classifier.read_all([message.written for message in messages])
+        return [self._check(*both, highlight) for both in zip(messages, readings, strict=True)]
+
+    def refutes(self, text: str, claim: str) -> bool:
+        from claimlight.matching.matcher import Question
+
+        message = Message(text)
+        if not self.finder or is_same(message, Message(claim)):
+            return False
+        (stance,) = self.finder.reader(message, [Question(claim, message.span)])
+        return stance.about * stance.refutes >= self.thresholds["side"]
+
+    def _check(self, message: Message, reading: Reading, highlight: Highlight) -> Check:
+        text, language = message.text, detect_language(message.written)
+        probability = round(reading.fake_probability, 4)
+        obstacle = find_obstacle(message.written, language)
+        rulings, unread = [], 0
+        if self.finder:
+            findings = self.finder.find(message, is_readable=not obstacle)
+            rulings = rule(findings.found, Thresholds.of(self.thresholds, language))
+            unread = findings.unread
+        if obstacle and not rulings:
             verdict: Verdict = "unsure" if obstacle == "other_language" else "no_claim"
             unmarked = (Segment(text, 0.0),)
             return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
 
-    claims = _claims(text, language, reading, rulings, classifier)
-    piece_scores = reading.votes if highlight == "vote" else reading.suspicion()
-    segments = highlight_claims(text, claims, reading, piece_scores)
-    unverified = sum(not ruling.compared for ruling in rulings)
-    verdict, basis = combine(claims)
-    return Check(text, language, verdict, basis, probability, segments, claims, None, unverified)
+        claims = [_checked_claim(ruling, reading, language) for ruling in rulings]
+        # The stance model has read all of a message that it vouches for.
+        if not obstacle and combine(claims)[0] != "real":
+            claims += self._unchecked_claims(message, reading, rulings)
+        claims.sort(key=lambda claim: claim.start)
+        pieces = {one.span: one.cited[0][0].pieces for one in rulings}
+        scores = reading.votes if highlight == "vote" else reading.suspicion()
+        segments = highlight_claims(text, claims, pieces, reading, scores)
+        verdict, basis = combine(claims)
+        return Check(
+            text, language, verdict, basis, probability, segments, tuple(claims), None, unread
+        )
+
+    def _unchecked_claims(
+        self, message: Message, reading: Reading, rulings: Sequence[Ruling]
+    ) -> list[Claim]:
+        # A debunk is worded like the myth that it quotes, so beside a match wording shows nothing.
+        whole = 0 if rulings else reading.fake_probability
+        claims = []
+        for span in message.stretches:
+            sentence = reading.within(*span)
+            score = sentence.fake_probability
+            is_claim = sentence.claim_probability >= 0.5 or score >= LEANS_FAKE
+            if is_claim and not any(overlaps(span, ruling.span) for ruling in rulings):
+                verdict = judge_wording(score, whole, self.classifier.settings.fake_above)
+                claims.append(Claim(*span, verdict, "classifier", round(score, 4)))
+        return claims
 
 
-def _past_an_obstacle(rulings: Sequence["Ruling"]) -> Sequence["Ruling"]:
-    """No model is trusted here, but the message may repeat one that has been fact-checked."""
-    if all(ruling.recognised for ruling in rulings):
-        return rulings
-    return [ruling for ruling in rulings if ruling.recognised and ruling.verdict == "fake"]
+def _checked_claim(ruling: Ruling, reading: Reading, language: Language) -> Claim:
+    evidence = tuple(
+        _evidence(finding.entry, stance, bool(ruling.verdict), language)
+        for finding, stance in ruling.cited
+    )
+    basis: Basis = "fact_check" if ruling.verdict else "classifier"
+    probability = round(reading.within(*ruling.span).fake_probability, 4)
+    return Claim(*ruling.span, ruling.verdict or "unsure", basis, probability, evidence)
 
 
-def _claims(
-    text: str,
-    language: Language,
-    reading: Reading,
-    rulings: Sequence["Ruling"],
-    classifier: "Classifier",
-) -> tuple[Claim, ...]:
-    probability, settings = round(reading.fake_probability, 4), classifier.settings
-    judged = [judge_claim(ruling, reading, probability, settings, language) for ruling in rulings]
-    claims = [claim for claim in judged if claim]
-    if combine(claims) == ("real", "fact_check"):
-        # Beside a plain fact, an accusation can pass for chat. So each sentence that was left out
-        # is read again alone; and a message that was checked whole vouches for no added one.
-        left = [one.statement for one, claim in zip(rulings, judged, strict=True) if not claim]
-        readings = classifier.read_all([text[one.start : one.end] for one in left])
-        is_recognised = any(ruling.recognised for ruling in rulings)
-        claims += [
-            Claim(one.start, one.end, "unsure", "classifier", round(alone.fake_probability, 4))
-            for one, alone in zip(left, readings, strict=True)
-            if is_recognised or reads_as_claim(alone)
-        ]
-    return tuple(sorted(claims, key=lambda claim: claim.start))
+def _evidence(entry: "FactCheck", stance: Stance, is_sure: bool, language: Language) -> Evidence:
+    translated = entry.translated_claim and not entry.language.startswith(language)
+    return Evidence(
+        claim=entry.translated_claim if translated else entry.claim,
+        rating=entry.rating,
+        stance=stance,
+        explanation=(translated and entry.translated_explanation) or entry.explanation,
+        publisher=entry.publisher,
+        url=entry.url,
+        date=entry.date,
+        original_rating=entry.original_rating,
+        origin=entry.origin,
+        id=entry.id,
+        match="sure" if is_sure else "possible",
+    )

@@ -24,7 +24,10 @@ class Segment:
 
 @dataclass(frozen=True)
 class Evidence:
-    """A fact-check. `stance` is that of the message towards the fact-check's claim."""
+    """A fact-check. `stance` is that of the message towards the fact-check's claim.
+
+    `match` says how surely the message is about that claim; older saved checks lack it.
+    """
 
     claim: str
     rating: Rating
@@ -36,6 +39,7 @@ class Evidence:
     original_rating: str
     origin: str
     id: int | None
+    match: Literal["sure", "possible"] | None = None
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ from claimlight.desk.shares import Shares
 from claimlight.errors import BusyError
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
-from claimlight.text.message import Message
-from claimlight.text.resemblance import resemblance
+from claimlight.text.resemblance import gist, resemblance
 
 WATER = "The tap water in Leeds was poisoned by a chemical leak on 3 May."
 RICE = "城东市场的大米被化工厂污染了，已经有人住院。"
@@ -79,7 +78,7 @@ def test_a_library_of_format_1_opens_whole_and_takes_reports(library):
     ],
 )
 def test_near_duplicates(one, other, is_copy):
-    assert bool(resemblance(Message(one).gist, Message(other).gist)) == is_copy
+    assert bool(resemblance(gist(one), gist(other))) == is_copy
 
 
 def test_the_queue_counts_readers_and_puts_the_most_reported_first(reports):

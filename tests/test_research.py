@@ -57,9 +57,8 @@ def test_integrated_gradients_explain_the_score_that_is_served():
     pieces = classifier.encode("Bill Gates admitted that the vaccine will kill people")
     masks = replace(pieces, ids=np.full_like(pieces.ids, classifier.model.vocabulary.mask))
     text, empty = classifier.read_pieces([pieces, masks])
-    logit, baseline = (
-        np.log(p / (1 - p)) for p in (text.fake_probability, empty.pooled_probability)
-    )
+    logit = np.log(text.fake_probability / (1 - text.fake_probability))
+    baseline = empty._pooled()
     expected = logit - (1 - cue_say(len(pieces))) * baseline
     assert attributions.integrated_gradients(pieces).sum() == pytest.approx(expected, abs=0.3)
     assert 0 < attributions.rollout(pieces).sum() <= 1

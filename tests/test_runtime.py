@@ -6,18 +6,23 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 from claimlight.training.bench.texts import statements
+from claimlight.training.statements import unseen_statements
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from transformers import DebertaV2Config, DebertaV2Model
 
 from claimlight import Checker
 from claimlight.classifier.classifier import _joined, _windows
-from claimlight.evidence import index
-from claimlight.evidence.embedder import shared_embedder
-from claimlight.hub import MINILM
+from claimlight.hub import MDEBERTA, MINILM, model_folder
+from claimlight.matching import index
+from claimlight.matching.embedder import shared_embedder
 from claimlight.runtime import quantising
 from claimlight.runtime.blueprint import Blueprint
+from claimlight.runtime.deberta import precompute_positions
 from claimlight.runtime.exporting import export_model
+from claimlight.runtime.parity import shortfall
 
 TEXTS = ["Garlic cures flu", "网传喝热水可以杀死病毒。" * 20, "The ministry reported 42 new cases."]
 
@@ -40,6 +45,39 @@ def test_a_model_that_quantising_ruins_keeps_full_precision(tmp_path, monkeypatc
     monkeypatch.setattr(quantising, "LARGEST_WEIGHT", 3)
     export_model(Blueprint("embedder", MINILM), tmp_path)
     assert json.loads((tmp_path / "parity.json").read_text())["precision"] == "fp32"
+
+
+def test_both_runtimes_reach_the_same_verdicts(monkeypatch):
+    texts = [row.text for row in unseen_statements("dev")[::20]]
+    verdicts = {}
+    shared_embedder()  # Loaded first, so that the library is not indexed again in torch.
+    for runtime in ("onnx", "torch"):
+        monkeypatch.setenv("CLAIMLIGHT_RUNTIME", runtime)
+        verdicts[runtime] = [check.verdict for check in Checker().check_all(texts)]
+    assert sum(map(str.__ne__, *verdicts.values())) <= 1
+    assert {"fake", "real"} <= set(verdicts["onnx"])
+
+
+def test_every_processor_multiplies_by_the_same_7_bit_weights():
+    network = torch.nn.Sequential(torch.nn.Linear(64, 64)).requires_grad_(False)
+    quantising.quantise(network, [(torch.ones(2, 64),)])
+    assert network[0].integers.abs().max() == 63
+
+
+@pytest.mark.parametrize(("exact", "fast", "passes"), [(0.51, 0.49, True), (0.7, 0.45, False)])
+def test_parity_lets_only_a_toss_up_tip(exact, fast, passes):
+    assert (shortfall("stance", [np.array([exact])], [np.array([fast])]) <= 1) == passes
+
+
+def test_precomputed_positions_change_nothing_in_a_long_pair():
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 2}
+    config = DebertaV2Config.from_pretrained(model_folder(MDEBERTA), vocab_size=50, **sizes)
+    config.initializer_range = 0.3
+    model, ids = DebertaV2Model(config).eval(), torch.randint(50, (2, 300))
+    stock = model(ids).last_hidden_state
+    precompute_positions(model.encoder)
+    assert torch.allclose(model(ids).last_hidden_state, stock, atol=1e-3)
 
 
 def test_a_warm_check_imports_no_torch(checker):

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimlight import InputError
-from claimlight.evidence import search
 from claimlight.library.entry import FactCheck
+from claimlight.matching import search
+from claimlight.matching.message import Message
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.edits import Slot
 from claimlight.probe.limits import Limits
@@ -143,8 +144,8 @@ def test_checks_go_on_while_a_change_is_indexed(empty_library, monkeypatch):
         empty_library, "entries", lambda: began.set() or (released.wait(30) and entries())
     )
     with ThreadPoolExecutor(1) as pool:
-        first = pool.submit(searching.find, ["cats can bark"], 1)
+        first = pool.submit(searching.candidates, Message("cats can bark"))
         began.wait(30)
         assert searching.refresh() == before
         released.set()
-        assert first.result()[0][0].entry.claim == "Cats can bark"
+        assert first.result()[0].entry.claim == "Cats can bark"

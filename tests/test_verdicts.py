@@ -1,11 +1,11 @@
-"""Verdicts from evidence, with the real search and entailment models."""
+"""Verdicts from evidence, with the real search, matcher and stance model."""
 
 import pytest
 
 from claimlight import Checker
-from claimlight.evidence import judge
 from claimlight.library.importing import from_rows
 from claimlight.library.store import Library
+from claimlight.matching import finder
 from claimlight.tables.reading import Row
 
 # As an editor would import them: no other wordings, no opposites.
@@ -17,6 +17,7 @@ IMPORTED = [
     ("The new tram line opens in June.", "False", "https://other.example"),
     ("The council doubled parking fines.", "Misleading", ""),
     ("Brewhouse is giving away free cakes for a year.", "False", ""),
+    ("The mayor of Oakby took bribes from a builder and has resigned.", "False", ""),
 ]
 
 
@@ -88,7 +89,6 @@ def test_imported_fact_checks_decide(desk, text, verdict):
 @pytest.mark.parametrize(
     "text",
     [
-        "Vinegar does not cure asthma, onions do.",
         "Onions cure asthma.",
         "Vinegar is made by fermenting alcohol.",
         "The city tunnel is 900 metres long.",
@@ -98,8 +98,18 @@ def test_a_near_miss_is_not_decided_by_a_fact_check(desk, text):
     assert desk.check(text).basis != "fact_check"
 
 
-def test_differing_from_a_false_claim_makes_nothing_true(desk):
-    assert desk.check("Brewhouse is giving away free coffee for a year.").verdict != "real"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Brewhouse is giving away free coffee for a year.",
+        "Vinegar does not cure asthma, onions do.",
+        "Vinegar does not cure asthma. See https://pills.example/buy",
+        "The town bridge is 300 metres long and about to collapse.",
+        "The mayor of Oakby has not resigned.",
+    ],
+)
+def test_differing_from_a_false_claim_or_adding_to_a_true_one_makes_nothing_true(desk, text):
+    assert desk.check(text).verdict != "real"
 
 
 def test_only_the_myth_in_a_friendly_message_is_marked(desk):
@@ -131,7 +141,7 @@ def test_an_ordinary_statement_is_not_fake(checker, text):
 
 
 def test_sentences_left_uncompared_are_counted(desk, monkeypatch):
-    monkeypatch.setattr(judge, "MOST_STATEMENTS", 1)
+    monkeypatch.setattr(finder, "MOST_READ", 1)
     assert desk.check("Vinegar cures asthma. The council doubled parking fines.").unverified == 1
 
 

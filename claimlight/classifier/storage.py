@@ -22,9 +22,12 @@ from claimlight.torch_loading import load_encoder
 def build(settings: Settings) -> Network:
     """The pretrained base with a new adapter and head."""
     encoder = load_encoder(settings.pretrained)
-    targets = _linear_layers(encoder, first_layer=settings.frozen_layers)
-    lora = LoraConfig(r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=targets)
-    return Network(get_peft_model(encoder, lora)).eval()
+    return Network(with_lora(encoder, settings.lora_rank, settings.frozen_layers)).eval()
+
+
+def with_lora(model: Any, rank: int, frozen_layers: int = 0) -> Any:
+    targets = _linear_layers(model, first_layer=frozen_layers)
+    return get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets))
 
 
 def trained_weights(network: Any) -> dict[str, Tensor]:
@@ -41,7 +44,7 @@ def save(network: Network, cues: NDArray[np.float32], settings: Settings, folder
 
 def load_trainable(folder: Path) -> Network:
     network, weights = build(Settings.load(folder)), load_file(folder / WEIGHTS_FILE)
-    if _shapes(weights) != _shapes(trained_weights(network)) | {"cues": (SLOTS,)}:
+    if weight_shapes(weights) != weight_shapes(trained_weights(network)) | {"cues": (SLOTS,)}:
         raise ClaimlightError(f"{folder / WEIGHTS_FILE} has missing or misshapen weights")
     network.load_state_dict(weights, strict=False)
     return network
@@ -64,5 +67,5 @@ def _linear_layers(encoder: Any, first_layer: int) -> list[str]:
     ]
 
 
-def _shapes(weights: dict[str, Tensor]) -> dict[str, tuple[int, ...]]:
+def weight_shapes(weights: dict[str, Tensor]) -> dict[str, tuple[int, ...]]:
     return {name: tuple(weight.shape) for name, weight in weights.items()}

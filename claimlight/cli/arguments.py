@@ -1,8 +1,9 @@
 """Argument types and options that several commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 DEFAULT = "default: %(default)s"
 
@@ -31,6 +32,24 @@ def add_classifier_option(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="a folder written by `claimlight train classifier`; default: the shipped model",
     )
+
+
+def add_matching_options(parser: ArgumentParser, required: bool = False) -> None:
+    for job in ("matcher", "stance"):
+        described = f"a folder written by `claimlight train {job}`"
+        parser.add_argument(
+            f"--{job}", type=Path, metavar="FOLDER", required=required, help=described
+        )
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    add_classifier_option(parser)
+    add_matching_options(parser)
+
+
+def chosen_models(arguments: Namespace) -> dict[str, Any]:
+    """As a Checker takes them."""
+    return {job: getattr(arguments, job) for job in ("classifier", "matcher", "stance")}
 
 
 def add_precision_option(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from claimlight.chat.replies import check_reply, reply_language
 from claimlight.checker import Checker
-from claimlight.cli.arguments import add_classifier_option
+from claimlight.cli.arguments import add_model_options, chosen_models
 from claimlight.cli.terminal import message_from, printable
 from claimlight.errors import InputError
 from claimlight.pipeline import Highlight
@@ -32,7 +32,7 @@ def register(commands: Any) -> None:
         default="pooling",
         help="how words are weighted; default: %(default)s",
     )
-    add_classifier_option(parser)
+    add_model_options(parser)
     parser.set_defaults(run=run)
 
 
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
     if arguments.column or arguments.out:
         raise InputError("--column and --out go with --file")
     text = message_from(arguments.text)
-    check = Checker(classifier=arguments.classifier).check(text, highlight=arguments.highlight)
+    check = Checker(**chosen_models(arguments)).check(text, highlight=arguments.highlight)
     if arguments.json:
         print(json.dumps(check.to_dict(), ensure_ascii=False))
     else:
@@ -53,10 +53,11 @@ def run(arguments: Namespace) -> None:
 
 
 def _report(check: Check) -> Text:
-    report = Text()
+    reply = check_reply(check, reply_language(check.text))
+    report = Text().append(printable(reply.headline), "bold")
+    report.append(printable(reply.text.removeprefix(reply.headline)) + "\n\n")
     for segment in check.segments:
         style = "bold underline red" if segment.weight >= 0.5 else "underline yellow"
         report.append(printable(segment.text), style if segment.weight else "")
     report.rstrip()
-    reply = check_reply(check, reply_language(check.text))
-    return report.append("\n\n" + printable(reply.text))
+    return report

@@ -14,7 +14,9 @@ from tqdm import tqdm
 from claimlight.batch.checking import Checked, check_rows
 from claimlight.batch.reading import MessageFile, open_messages
 from claimlight.batch.writing import SUFFIXES, outcome, totals, write_report, write_results
+from claimlight.chat.replies import check_reply, reply_language
 from claimlight.checker import Checker
+from claimlight.cli.arguments import chosen_models
 from claimlight.cli.terminal import printable
 from claimlight.errors import InputError
 from claimlight.tables.writing import new_file
@@ -29,7 +31,7 @@ def run(arguments: Namespace) -> None:
     if out and out.exists() and out.samefile(path):
         raise InputError("--out would overwrite the file that is being checked")
     count, columns = _survey(path, messages)
-    checker = Checker(classifier=arguments.classifier)
+    checker = Checker(**chosen_models(arguments))
     checked = check_rows(messages.rows(), partial(checker.check_all, highlight=arguments.highlight))
     counts: Counter[str] = Counter()
     with new_file(out, SUFFIXES) if out else nullcontext() as file:
@@ -71,6 +73,8 @@ def _announced(
             _print(json.dumps(check.to_dict(), ensure_ascii=False))
         elif not arguments.out:
             text = shortened(" ".join(check.text.split()), CHARACTERS_SHOWN)
+            if check.basis == "fact_check":
+                text += f"  [{check_reply(check, reply_language(check.text)).headline}]"
             _print(printable(f"{row.place}  {check.verdict:<8}  {text}"))
         yield row, check
 

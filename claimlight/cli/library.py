@@ -15,11 +15,11 @@ from claimlight.library.entry import FactCheck
 from claimlight.library.exporting import export
 from claimlight.library.importing import Import, read_fact_checks
 from claimlight.library.store import Library
-from claimlight.text.terms import plain
 from claimlight.text.validation import validate
 
 # A server embeds fewer new entries than this faster than a command could load the model.
 WORTH_INDEXING = 100
+LEAST_SIMILARITY = 0.45
 
 
 def register(commands: Any) -> None:
@@ -79,9 +79,12 @@ def export_file(arguments: Namespace) -> None:
 
 def search(arguments: Namespace) -> None:
     validate(arguments.text)
-    from claimlight.evidence.search import LibrarySearch
+    from claimlight.matching.message import Message
+    from claimlight.matching.search import LibrarySearch
 
-    (matches,) = LibrarySearch(Library()).find([plain(arguments.text)], arguments.limit)
+    index = LibrarySearch(Library()).refresh().entries
+    nearest = index.nearest(Message(arguments.text), arguments.limit)
+    matches = [match for match in nearest if match.similarity >= LEAST_SIMILARITY]
     for match in matches:
         _print(match.entry, arguments.json, similarity=round(match.similarity, 3))
     if not matches:
@@ -104,7 +107,7 @@ def _store(found: Import) -> None:
         print(note, file=sys.stderr)
     print(found.summary(counts), flush=True)
     if counts["added"] >= WORTH_INDEXING:
-        from claimlight.evidence.search import LibrarySearch
+        from claimlight.matching.search import LibrarySearch
 
         LibrarySearch(library).refresh()
 

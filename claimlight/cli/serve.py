@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from claimlight.checker import Checker
-from claimlight.cli.arguments import add_classifier_option, port
+from claimlight.cli.arguments import add_model_options, chosen_models, port
 
 
 def register(commands: Any) -> None:
     parser = commands.add_parser("serve", help="start the chat bot and the API")
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     parser.add_argument("--port", type=port, default=8000, help="default: %(default)s")
-    add_classifier_option(parser)
+    add_model_options(parser)
     parser.set_defaults(run=run)
 
 
@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> None:
     # SIGINT is named too because a shell starts background jobs with it ignored.
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
-    checker = Checker(classifier=arguments.classifier)
+    checker = Checker(**chosen_models(arguments))
     with suppress(KeyboardInterrupt):
         serve(checker, create_webhook, arguments.host, arguments.port)
     print("Stopped", file=sys.stderr)

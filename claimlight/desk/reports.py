@@ -13,8 +13,7 @@ from claimlight.database.queries import Page, having_id, having_words, insert_on
 from claimlight.database.schema import fact_checks, reports
 from claimlight.errors import BusyError
 from claimlight.results import VERDICT_OF_RATING, Check, Verdict
-from claimlight.text.message import Message
-from claimlight.text.resemblance import resemblance
+from claimlight.text.resemblance import gist, resemblance
 
 Reason = Literal["wrong", "ask"]
 Label = Literal["fake", "real", "no_claim"]
@@ -51,7 +50,7 @@ class Reports:
 
     def add(self, check: Check, reason: Reason, conversation: str) -> None:
         """A message counts once for each conversation, whose id is not kept."""
-        own = Message(check.text).gist
+        own = gist(check.text)
         rumour = self._rumour_of(own)
         with self._transaction() as connection:
             insert_once(

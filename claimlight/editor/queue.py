@@ -13,10 +13,9 @@ from claimlight.desk.reports import Label, Reported
 from claimlight.editor.context import download, search_and_page, services
 from claimlight.editor.fact_check_form import Fields, new_fields, written
 from claimlight.errors import InputError
-from claimlight.evidence.opposition import opposes
+from claimlight.matching.message import Message
 from claimlight.results import evidence_of
 from claimlight.tables.writing import write_records
-from claimlight.text.message import Message
 
 pages = Blueprint("queue", __name__)
 
@@ -109,8 +108,8 @@ def _decide(copies: list[Reported]) -> str:
         return "Closed without a fact-check."
     messages = [copy.text for copy in copies]
     entry = written(request.form, messages)
-    claim = Message(entry.claim)
-    if not request.form.get("is_same") and any(opposes(Message(text), claim) for text in messages):
+    opposed = (services().checker._refutes(text, entry.claim) for text in messages)
+    if not request.form.get("is_same") and any(opposed):
         raise OppositeError
     entry_id = services().library.save(entry)
     services().reports.resolve(ids, fact_check_id=entry_id)
@@ -130,6 +129,6 @@ def _delete(ids: list[int]) -> None:
     library = services().library
     for text, entry_id in set(services().reports.delete(ids)):
         with suppress(InputError):
-            entry, words = library.get(entry_id or 0), Message(text).words
-            kept = (wording for wording in entry.wordings if Message(wording).words != words)
+            entry, letters = library.get(entry_id or 0), Message(text).letters.text
+            kept = (one for one in entry.wordings if Message(one).letters.text != letters)
             library.save(replace(entry, wordings=tuple(kept)))

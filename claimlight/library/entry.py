@@ -43,6 +43,11 @@ class FactCheck:
         return self.origin == BY_EDITOR
 
     @property
+    def rank(self) -> tuple[int, ...]:
+        """The editors' answers outrank other fact-checks, and a later answer an earlier one."""
+        return (self.revised, self.id or 0) if self.is_by_editor else ()
+
+    @property
     def fingerprint(self) -> str:
         """Equal for two copies of one publisher's rating of one claim."""
         parts = self.claim.casefold(), self.url, self.publisher.casefold()

@@ -24,11 +24,12 @@ _SEARCHED = "claim", "translated_claim", "explanation", "publisher", "url", "rat
 class Library:
     """Opens the database. A new one is given the starter entries, once."""
 
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | None = None, starter: bool = True) -> None:
         self.database = Database(url)
         self._transaction = self.database.transaction
         if self.change_token() is None:
-            self.add(_starter_entries())
+            is_wanted = starter and os.environ.get("CLAIMLIGHT_STARTER_LIBRARY") != "0"
+            self.add(starter_entries() if is_wanted else ())
 
     def change_token(self) -> str:
         with self._transaction() as connection:
@@ -84,10 +85,9 @@ class Library:
             return removed
 
 
-def _starter_entries() -> Iterator[FactCheck]:
-    if os.environ.get("CLAIMLIGHT_STARTER_LIBRARY") != "0":
-        for path in sorted((shipped("data") / "starter").glob("*.jsonl")):
-            yield from read_fact_checks(path).entries
+def starter_entries() -> Iterator[FactCheck]:
+    for path in sorted((shipped("data") / "starter").glob("*.jsonl")):
+        yield from read_fact_checks(path).entries
 
 
 def _add(connection: Connection, entries: Iterable[FactCheck]) -> Counter[str]:

@@ -6,8 +6,8 @@ from typing import Protocol
 
 import regex
 
-from claimlight.evidence.entailment import LONGEST_CHARACTERS, shared_entailment
 from claimlight.probe.edits import Slot, apply, in_order
+from claimlight.probe.entailment import LONGEST_CHARACTERS, shared_entailment
 from claimlight.probe.locks import Locks
 from claimlight.probe.substitutes import fitting_words, synonyms_of
 from claimlight.results import Edit

@@ -8,7 +8,6 @@ import regex
 from claimlight.hub import MINILM
 from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
 from claimlight.text.cleaning import HANDLE, HASHTAG, LINK
-from claimlight.text.denials import is_negative
 from claimlight.text.sentences import sentence_spans
 from claimlight.text.words import FUNCTION_WORDS, Span, tagged_words, word_spans
 
@@ -28,11 +27,15 @@ _VERBATIM = regex.compile(
 )
 _LONG_WORD = regex.compile(r"[A-Za-z]{4,}")
 _PHRASE = regex.compile(r"\p{Han}{1,60}")
+_DENIAL = regex.compile(
+    r"\b(?:no|nope|not|never|cannot|(?:is|are|was|do|does|ca|wo)n'?t|false|fake|wrong|myth|hoax|lie"
+    r"|rumou?r|nonsense|rubbish|untrue|debunked)\b|[不没别谣假错误骗]"
+)
 
 
 def is_locked_word(word: str) -> bool:
     """Whatever its context. The list of synonyms holds no such word, so none is put in."""
-    return bool(_NUMBER_OR_NEGATION.search(word.lower())) or is_negative(word.lower())
+    return bool(_NUMBER_OR_NEGATION.search(word.lower()) or _DENIAL.search(word.lower()))
 
 
 class Locks:

@@ -8,7 +8,7 @@ from typing import Literal
 from claimlight.classifier.settings import WEIGHTS_FILE
 from claimlight.hub import Pretrained, model_folder
 
-Job = Literal["classifier", "embedder", "entailment", "generator"]
+Job = Literal["classifier", "embedder", "entailment", "generator", "matcher", "stance"]
 
 # The most candidates that a generator gives for one piece.
 MOST_CANDIDATES = 64
@@ -16,7 +16,7 @@ MOST_CANDIDATES = 64
 
 @dataclass(frozen=True)
 class Blueprint:
-    """`adapter` is the folder of a classifier that was trained on the base."""
+    """`adapter` is the folder of what was trained on the base."""
 
     job: Job
     base: Pretrained

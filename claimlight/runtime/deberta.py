@@ -1,7 +1,7 @@
 """Make DeBERTa's attention to relative positions cheap for short texts.
 
 As published, every layer projects all 512 positions on every call, which for two sentences is
-most of the work. Results here are the same up to 64 pieces; farther ones count as 64 apart.
+most of the work. Here they are projected once, and a call uses only those that its length needs.
 """
 
 from typing import Any
@@ -9,16 +9,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-FARTHEST = 64
-
 
 @torch.no_grad()
-def shorten_positions(encoder: Any) -> None:
+def precompute_positions(encoder: Any) -> None:
     table = encoder.get_rel_embedding()
-    nearest = table[len(table) // 2 - FARTHEST : len(table) // 2 + FARTHEST]
     for layer in encoder.layer:
         attention = layer.attention.self
-        attention.position_bias = _PositionBias(attention, nearest)
+        attention.position_bias = _PositionBias(attention, table)
         attention.disentangled_attention_bias = attention.position_bias.forward
 
 
@@ -29,13 +26,14 @@ class _PositionBias(nn.Module):
     def __init__(self, attention: Any, positions: Tensor) -> None:
         super().__init__()
         self.heads, self.width = attention.num_attention_heads, attention.attention_head_size
+        self.positions = len(positions)
         for name, project in [("keys", attention.key_proj), ("queries", attention.query_proj)]:
             by_head = project(positions).view(-1, self.heads, self.width).permute(1, 2, 0)
             self.register_buffer(name, by_head.contiguous() / (3 * self.width) ** 0.5)
 
     def forward(self, query: Tensor, key: Tensor, distances: Tensor, *unused: Any) -> Tensor:
         """`query` and `key` are (rows × heads, pieces, width), and the result is square."""
-        columns = (distances + FARTHEST).clamp(0, 2 * FARTHEST - 1)
+        columns = (distances + self.positions // 2).clamp(0, self.positions - 1)
         first, last, pieces = columns.min(), columns.max(), query.size(1)
         columns = (columns - first).expand(query.size(0), pieces, pieces)
 

@@ -19,7 +19,7 @@ from claimlight.paths import cache_folder
 from claimlight.runtime.blueprint import digest
 
 # Raise it when what is exported changes.
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 
 Opened = TypeVar("Opened")
 

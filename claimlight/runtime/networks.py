@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassification
 
 from claimlight.classifier.storage import load_network
+from claimlight.matching import network as pair_network
 from claimlight.runtime.blueprint import MOST_CANDIDATES, Blueprint
-from claimlight.runtime.deberta import shorten_positions
+from claimlight.runtime.deberta import precompute_positions
 from claimlight.runtime.vote import attention_votes
 from claimlight.torch_loading import load_encoder, load_model
 
@@ -53,6 +54,33 @@ class Inferrer(Served):
         return logits.softmax(-1)[:, [labels["entailment"], labels["contradiction"]]]
 
 
+class PairScorer(Served):
+    def __init__(self, network: pair_network.PairNetwork) -> None:
+        network.model = network.model.merge_and_unload()
+        if hasattr(network.model, "deberta"):
+            precompute_positions(network.model.deberta.encoder)
+        super().__init__(network, network.model.get_input_embeddings())
+
+
+class MatchScorer(PairScorer):
+    """For each piece, the probabilities that the pair matches and that it makes the claim."""
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        logits = self.model(inputs_embeds=vectors, attention_mask=mask)
+        return torch.stack(
+            [logits.about[:, None].expand_as(logits.words), logits.words], -1
+        ).sigmoid()
+
+
+class StanceScorer(PairScorer):
+    """The four probabilities of a Stance."""
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        about, sides, more, _ = self.model(inputs_embeds=vectors, attention_mask=mask)
+        columns = about[:, None].sigmoid(), sides.softmax(-1)[:, :2], more[:, None].sigmoid()
+        return torch.cat(columns, -1)
+
+
 class Predictor(Served):
     """For each piece, the ids of the likeliest pieces in its place."""
 
@@ -64,13 +92,16 @@ class Predictor(Served):
 def build(blueprint: Blueprint) -> Served:
     base = blueprint.base
     network: Served
-    if blueprint.adapter:
+    if blueprint.adapter and blueprint.job in {"matcher", "stance"}:
+        scorer = MatchScorer if blueprint.job == "matcher" else StanceScorer
+        network = scorer(pair_network.load_network(blueprint.adapter, blueprint.job))
+    elif blueprint.adapter:
         network = PieceScorer(load_network(blueprint.adapter))
     elif blueprint.job == "embedder":
         network = MeanVector(load_encoder(base))
     elif blueprint.job == "entailment":
         model = load_model(AutoModelForSequenceClassification, base, dtype=torch.float32)
-        shorten_positions(model.deberta.encoder)
+        precompute_positions(model.deberta.encoder)
         network = Inferrer(model)
     else:
         options = {"dtype": torch.float32, "attn_implementation": "eager"}

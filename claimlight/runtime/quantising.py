@@ -12,9 +12,8 @@ import torch
 from torch import Tensor, nn
 
 # Without VNNI, an x86 processor adds two products in 16 bits, which full-range weights overflow.
-LARGEST_WEIGHT = (
-    127 if any(map(torch.cpu.get_capabilities().get, ["avx512_vnni", "avx_vnni"])) else 63
-)
+# Every processor gets the same 7-bit weights, so that a verdict does not depend on which it is.
+LARGEST_WEIGHT = 63
 
 
 def quantise(network: nn.Module, samples: Sequence[tuple[Tensor, ...]]) -> None:

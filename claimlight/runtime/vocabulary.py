@@ -31,6 +31,7 @@ class Vocabulary:
         facts = json.loads((folder / "facts.json").read_bytes())
         self.start, self.end, self.pad, self.mask = facts["special"]
         self.longest: int = facts["longest"]
+        self.separator = self.pair("", "")
 
     def encode(self, text: str) -> Encoding:
         return self._tokenizer.encode(text, add_special_tokens=False)

@@ -42,7 +42,16 @@ class Cleaned:
 
 def clean(text: str) -> Cleaned:
     """Lower-case, normalise and strip a text, in the same way for training and serving."""
-    spaced = _SOURCE_MARKS.sub(lambda mark: " " * len(mark[0]), text)
+    return fold(blank(_SOURCE_MARKS, text), text)
+
+
+def blank(pattern: regex.Pattern[str], text: str) -> str:
+    """Replace each match with as many spaces, so that offsets hold."""
+    return pattern.sub(lambda mark: " " * len(mark[0]), text)
+
+
+def fold(spaced: str, text: str) -> Cleaned:
+    """Lower-case and normalise `spaced`, which is `text` with some of it blanked."""
     seamless = {match.start() for match in _SEAMLESS.finditer(text)}
     characters: list[str] = []
     origins: list[int] = []

@@ -1,4 +1,4 @@
-"""Recognise questions, and turn yes-or-no ones into statements. Text is in plain spelling."""
+"""Recognise questions. Text is in plain spelling."""
 
 import regex
 
@@ -18,32 +18,15 @@ _TERSE = regex.compile(
     r"|什么|啥|怎[么样]|如何|多[久少长大]|哪|几[天针次]|还是|区别|症状$"
 )
 LONGEST_TERSE = 90
-_AUXILIARY = regex.compile(r"^(?:so )?(?:is it true(?: that)?|do|does|did|will|would) (?!not\b)")
-_INVERTED = regex.compile(
-    r"^(?:so )?(can|could|should|is|are|was|were) "
-    r"((?:the |an? |my |your )?(?:[\w'-]+ing )?[\w'-]+) "
-)
-_PARTICLE = regex.compile(r"是不是真的|是否|真的(?=[能会可是有])|(?:是真的)?[吗么嘛]$")
-_EITHER = regex.compile(r"(\p{Han})[不没]\1")
-
-
-def is_open_question(sentence: str) -> bool:
-    return not sentence.endswith((".", "。", "!")) and bool(_OPEN.search(sentence))
 
 
 def is_question(sentence: str) -> bool:
-    if sentence.endswith(("。", "!")):
+    if sentence.endswith((".", "。", "!")):
         return False
-    return is_open_question(sentence) or bool(_YES_OR_NO.search(sentence))
+    return bool(_OPEN.search(sentence) or _YES_OR_NO.search(sentence))
 
 
 def may_be_question(sentence: str) -> bool:
     """Also what is typed as into a search box: short, unpunctuated and with an asking word."""
     is_terse = len(sentence.encode()) <= LONGEST_TERSE and not sentence.endswith((".", "。", "!"))
     return is_question(sentence) or (is_terse and bool(_TERSE.search(sentence)))
-
-
-def as_statement(question: str) -> str:
-    """Gives "garlic cure flu" for "does garlic cure flu": rough, but entailment models read it."""
-    english = _INVERTED.sub(r"\2 \1 ", _AUXILIARY.sub("", question.replace("really ", "")))
-    return _EITHER.sub(r"\1", _PARTICLE.sub("", english))

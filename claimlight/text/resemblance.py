@@ -1,11 +1,11 @@
 """Tell whether two messages are copies of one rumour, as forwarding changes it."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 
 import regex
 
-from claimlight.text.statements import Statement
-from claimlight.text.terms import terms
+from claimlight.text.pasted import as_written
+from claimlight.text.terms import plain, terms
 
 LEAST_SHARED = 0.75
 # Where one message holds all of the other.
@@ -13,16 +13,19 @@ LEAST_SHARED_WITHIN = 0.55
 REACH = 30
 
 # Small things that change a claim: negations, numbers, and the letter of a vitamin.
-_NEGATION = r"\b(?:no|not|never|cannot|\w+n't|(?:do|does|did|is|ca|wo)nt)\b|[不没无未非]"
+_NEGATION = r"\b(?:no|not|never|cannot|myth|false|\w+n't|(?:do|does|did|is|ca|wo)nt)\b|[不没无未非]"
 _QUALIFIER = regex.compile(rf"(?P<negation>{_NEGATION})|\d+(?:\.\d+)?|(?<= )[b-hj-z](?= )")
 _BINDS = "="
 
 
-def gist(statements: Sequence[Statement]) -> frozenset[str]:
-    """What is stated, in units small enough to survive a typing mistake, and its qualifiers."""
-    texts = [f"{'not ' * one.denied}{one.text} {one.rest}" for one in statements]
-    units = (unit for text in texts for term in terms(text) for unit in _units(term))
-    return frozenset([*units, *(bound for text in texts for bound in _qualifiers(text))])
+def gist(text: str) -> frozenset[str]:
+    """A text in units small enough to survive a typing mistake, and its qualifiers.
+
+    Never empty: a message with no words resembles only itself.
+    """
+    spelled = plain(as_written(text))
+    units = (unit for term in terms(spelled) for unit in _units(term))
+    return frozenset([*units, *_qualifiers(spelled)] or [text])
 
 
 def resemblance(one: Set[str], other: Set[str]) -> float:

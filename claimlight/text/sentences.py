@@ -4,6 +4,9 @@ import regex
 
 from claimlight.text.words import Span
 
+# In bytes, which makes it about as many words in either language.
+LONGEST_STRETCH = 240
+
 _ABBREVIATION = r"(?<!\b(?:\p{L}|(?i:dr|mr|mrs|ms|prof|st|vs|etc|gov|sen|rep|inc|approx)))"
 _CLOSERS = r"[\"'”’)）」』】]*+"
 _SENTENCE_END = regex.compile(
@@ -13,6 +16,7 @@ _SENTENCE_END = regex.compile(
     r"|\n(?![ \t]*\p{Ll}))"
 )
 _UNENDED = regex.compile(r"\Z(?<![.!?。！？:：]\W*)")
+_CLAUSE = regex.compile(r"[^\s,，;；]{1,40}[,，;；]*|[,，;；]+")
 _TRIMMED = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 
 
@@ -20,6 +24,20 @@ def sentence_spans(text: str) -> list[Span]:
     ends = [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     trimmed = (_TRIMMED.search(text, *span) for span in zip([0, *ends], ends, strict=False))
     return [match.span() for match in trimmed if match]
+
+
+def stretch_spans(text: str) -> list[Span]:
+    """The sentences, with each long one cut between its words or clauses."""
+    stretches: list[Span] = []
+    for start, end in sentence_spans(text):
+        stretches.append((start, start))
+        for part in _CLAUSE.finditer(text, start, end):
+            first, last = stretches[-1]
+            if last > first and len(text[first : part.end()].encode()) > LONGEST_STRETCH:
+                stretches.append(part.span())
+            else:
+                stretches[-1] = first, part.end()
+    return stretches
 
 
 def on_one_line(text: str) -> str:

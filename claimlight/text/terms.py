@@ -10,7 +10,7 @@ from claimlight.text.cleaning import clean
 from claimlight.text.words import FUNCTION_WORDS, word_spans
 
 _TAG = regex.compile(r"[#@]([A-Za-z0-9_]+)")
-_JOINT = regex.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
+JOINT = regex.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _COMMA = regex.compile(r"，|,(?!\d{3})")
 _COVID = regex.compile(
     r"\b(?:covid(?:[- ]?19)?|(?:the )?(?:novel |new )?corona ?virus|corona|sars-cov-2)\b"
@@ -22,7 +22,7 @@ _KEPT_COMMA = "⸴"
 
 def plain(text: str) -> str:
     """Cleaned text with its commas, its hashtags as words, and Simplified characters."""
-    spaced = _TAG.sub(lambda tag: f" {_JOINT.sub(' ', tag[1])} " if "#" in tag[0] else tag[0], text)
+    spaced = _TAG.sub(lambda tag: f" {JOINT.sub(' ', tag[1])} " if "#" in tag[0] else tag[0], text)
     cleaned = clean(_COMMA.sub(_KEPT_COMMA, spaced)).text.replace(_KEPT_COMMA, ",")
     return _XINGUAN.sub("新冠", _COVID.sub("covid", simplified(cleaned)))
 

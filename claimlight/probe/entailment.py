@@ -3,14 +3,11 @@
 from functools import cache
 from typing import NamedTuple
 
-from claimlight.hub import Pretrained
+from claimlight.hub import MDEBERTA
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.model import load
 from claimlight.text.language import has_chinese
 
-MDEBERTA = Pretrained(
-    "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c"
-)
 LONGEST_CHARACTERS = 500
 
 

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from bm25s import BM25
 from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-from claimlight.evidence.embedder import Embedder, Vectors
-from claimlight.evidence.vectors import cached_vectors
+from claimlight.matching.embedder import Embedder, Vectors
+from claimlight.matching.vectors import cached_vectors
 from claimlight.text.terms import terms
 
 # In a larger index, cosines are taken only for a shortlist: the texts whose vectors agree most
 # with the query's in sign, which is 32 times less to read, and those with most words in common.
 EXACT_UP_TO = 20_000
 SHORTLIST = 500
+SHORTEST_RESPELLED = 5
 
 
 class Index:
@@ -26,6 +29,8 @@ class Index:
         self._words = BM25(k1=1.2, b=0.6)
         if texts:
             self._words.index([terms(text) or [""] for text in texts], show_progress=False)
+            weights = self._words.scores
+            self._all_words = np.bincount(weights["indices"], weights["data"]).astype(np.float32)
 
     def score(self, query: str, vector: Vectors, word_weight: float) -> tuple[Vectors, Vectors]:
         """For each text: its cosine with the query, and that plus a share for words in common."""
@@ -34,11 +39,26 @@ class Index:
         return cosines, cosines + bonus
 
     def word_bonus(self, query: str, weight: float) -> Vectors:
-        query_terms = list(dict.fromkeys(terms(query)))
+        words = self._bm25(terms(query))
+        return np.float32(weight) * words / words.max(initial=1)
+
+    def word_shares(self, query_terms: Sequence[str]) -> tuple[Vectors, Vectors]:
+        """Each text's BM25 score as a share of the best one, and of the most that it could get."""
+        words = self._bm25(query_terms)
+        return words / words.max(initial=1), words / self._all_words
+
+    def respelled(self, term: str) -> str:
+        """For a term that no text has, an indexed one that is a typing mistake away."""
+        known = self._words.vocab_dict
+        if term in known or len(term) < SHORTEST_RESPELLED or not term.isalpha():
+            return term
+        nearest = process.extractOne(term, known.keys(), scorer=OSA.distance, score_cutoff=1)
+        return nearest[0] if nearest else term
+
+    def _bm25(self, query_terms: Sequence[str]) -> Vectors:
         if not (self.texts and query_terms):
             return np.zeros(len(self.texts), dtype=np.float32)
-        words = self._words.get_scores(query_terms)
-        return np.float32(weight) * words / max(words.max(), 1)
+        return self._words.get_scores(list(dict.fromkeys(query_terms)))
 
     def cosines(self, vector: Vectors, bonus: Vectors) -> Vectors:
         """-1 for a text that is not on the shortlist."""

@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from claimlight.evidence.embedder import Embedder, Vectors
+from claimlight.matching.embedder import Embedder, Vectors
 from claimlight.paths import cache_folder, replacing
 
 

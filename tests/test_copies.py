@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from claimlight import Checker
-from claimlight.evidence.opposition import opposes
 from claimlight.library.entry import BY_EDITOR, FactCheck
-from claimlight.text.message import Message
+from claimlight.matching.message import Message
 from claimlight.text.sentences import on_one_line
 
 CHAIN = (
@@ -47,11 +46,35 @@ def test_an_answered_message_gets_its_answer(judged, message, rating, verdict):
     assert judged(message, answer(message, rating)) == verdict
 
 
-def test_copies_get_it_too_but_denials_and_parts_do_not(judged):
+def test_copies_get_it_too_but_denials_do_not(judged):
     assert judged(f"Hi all! {CHAIN} Our bus is late.", answer(CHAIN, "false")) == "fake"
     assert judged(CHAIN.replace("found", "discovered")) == "fake"
     assert judged(f"{CHAIN} That's false.") != "fake"
     assert judged(CHAIN.replace("will be", "will not be")) != "fake"
+
+
+@pytest.mark.parametrize("message", [CHAIN, CHINESE])
+@pytest.mark.parametrize(("rating", "verdict"), [("false", "fake"), ("true", "real")])
+def test_a_copy_cut_short_gets_the_answer(judged, message, rating, verdict):
+    assert judged(message[: int(0.6 * len(message))], answer(message, rating)) == verdict
+
+
+def test_the_rumour_cut_from_a_true_debunk_is_not_true(judged):
+    rumour = "The reservoir at Millbrook was drained last night"
+    assert judged(rumour, answer(f"{rumour}? No, that rumour is false.", "true")) != "real"
+
+
+def test_a_bare_link_gets_the_answer_of_the_entry_that_is_about_it(judged):
+    entry = answer("Free stickers, today only! https://www.gift.example/Ab3?id=7", "false")
+    assert judged("http://gift.example/Ab3/?utm_source=line&id=7", entry) == "fake"
+    assert judged("https://gift.example/Ab3?id=8") is None
+    assert judged("https://gift.example/ab3?id=7") is None
+
+
+def test_the_latest_answer_holds_in_other_words(judged):
+    claim = "The harbour ferry is free on Mondays"
+    first, second = (replace(answer(claim, r), revised=n) for n, r in [(1, "true"), (2, "false")])
+    assert judged("You don't pay for the harbour ferry on a Monday", first, second) == "fake"
 
 
 def test_a_true_message_vouches_for_nothing_added_or_changed(judged):
@@ -95,12 +118,8 @@ def test_the_same_words_with_another_link_are_not_rated(judged, rated, rating, o
 
 
 def test_a_sign_before_a_number_is_part_of_the_message():
-    assert (
-        len(
-            {Message(f"It is safe at {amount} degrees").words for amount in ("5", "-5", "<5", ">5")}
-        )
-        == 4
-    )
+    amounts = "15", "1.5", "-15", "<15", ">15"
+    assert len({Message(f"It is safe at {one} degrees").letters.text for one in amounts}) == 5
 
 
 def test_an_editors_last_word_stands_among_many_fact_checks(judged, empty_library):
@@ -126,5 +145,5 @@ def test_an_editors_last_word_stands_among_many_fact_checks(judged, empty_librar
         (CHINESE, "城东水库的大坝有裂缝", False),
     ],
 )
-def test_a_claim_that_reverses_its_message_is_noticed(message, claim, is_opposite):
-    assert opposes(Message(message), Message(claim)) == is_opposite
+def test_a_claim_that_reverses_its_message_is_noticed(checker, message, claim, is_opposite):
+    assert checker._refutes(message, claim) == is_opposite

@@ -1,0 +1,75 @@
+"""A message or a claim, and the forms in which it is compared with others."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from claimlight.text.cleaning import Cleaned
+from claimlight.text.links import links_in
+from claimlight.text.normalising import normalise
+from claimlight.text.pasted import as_written
+from claimlight.text.sentences import stretch_spans
+from claimlight.text.terms import plain
+from claimlight.text.words import FUNCTION_WORDS, Span, hull, overlaps, word_spans
+
+FEWEST_WORDS = 3
+
+# With the signs and points of numbers, which change what is said.
+_LETTER = regex.compile(r"[\p{L}\p{N}\p{M}]|[<>≤≥](?= ?\d)|(?<![\w.])[-−](?=\d)|(?<=\d)\.(?=\d)")
+
+
+@dataclass(frozen=True)
+class Message:
+    """Spans are offsets into `text`."""
+
+    text: str
+
+    @cached_property
+    def written(self) -> str:
+        return as_written(self.text)
+
+    @cached_property
+    def normalised(self) -> Cleaned:
+        return normalise(self.written)
+
+    @cached_property
+    def stretches(self) -> list[Span]:
+        return stretch_spans(self.written)
+
+    @cached_property
+    def letters(self) -> Cleaned:
+        """Equal for copies that differ in spacing, punctuation, case, script or links."""
+        whole = self.normalised
+        kept = [letter.start() for letter in _LETTER.finditer(whole.text)]
+        return Cleaned(
+            "".join(whole.text[at] for at in kept), tuple(whole.origins[at] for at in kept)
+        )
+
+    @cached_property
+    def links(self) -> set[str]:
+        return links_in(self.text)
+
+    @cached_property
+    def says_little(self) -> bool:
+        """Like "look at this video", which could stand in any message."""
+        text = self.normalised.text
+        words = (text[start:end] for start, end in word_spans(text))
+        return sum(word not in FUNCTION_WORDS for word in words) < FEWEST_WORDS
+
+    @property
+    def span(self) -> Span:
+        return hull(self.stretches or [(0, len(self.text))])
+
+    def sentences_of(self, span: Span) -> Span:
+        return hull([span, *(one for one in self.stretches if overlaps(one, span))])
+
+    def query(self, span: Span) -> str:
+        first, last = (bisect_left(self.normalised.origins, at) for at in span)
+        return as_query(self.normalised.text[first:last])
+
+
+def as_query(text: str) -> str:
+    """In the plain spelling that search uses."""
+    return plain(text).strip(" .!。")

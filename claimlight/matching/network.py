@@ -1,0 +1,77 @@
+"""The network of the matcher and of the stance model: a pretrained pair classifier, adapted.
+
+Each keeps its pretrained head, so that training starts from relevance or from entailment.
+"""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from transformers import AutoModelForSequenceClassification
+
+from claimlight.classifier.settings import WEIGHTS_FILE
+from claimlight.classifier.storage import trained_weights, weight_shapes, with_lora
+from claimlight.errors import ClaimlightError, InputError
+from claimlight.matching.adapter import Adapter
+from claimlight.paths import replacing
+from claimlight.torch_loading import load_model
+
+_INFERENCES = "entailment", "contradiction", "neutral"
+
+
+class PairLogits(NamedTuple):
+    """`about` and `more` are (rows,), `sides` (rows, 3) and `words` (rows, pieces).
+
+    The sides are: passes the claim on, refutes it, unclear.
+    """
+
+    about: Tensor
+    sides: Tensor
+    more: Tensor
+    words: Tensor
+
+
+class PairNetwork(nn.Module):
+    def __init__(self, adapter: Adapter) -> None:
+        super().__init__()
+        base = load_model(
+            AutoModelForSequenceClassification,
+            adapter.pretrained,
+            whole=True,
+            dtype=torch.float32,
+            attn_implementation="eager",
+        )
+        self._inferences = [base.config.label2id.get(name) for name in _INFERENCES]
+        if None in self._inferences and (adapter.job == "stance" or base.config.num_labels > 1):
+            raise InputError(f"{adapter.base} is not the kind of model that a {adapter.job} needs")
+        self.model = with_lora(base, adapter.lora_rank, adapter.frozen_layers)
+        base.classifier.requires_grad_(True)
+        self.head = nn.Linear(base.config.hidden_size, 5)
+        self.eval()
+
+    def forward(self, **inputs: Any) -> PairLogits:
+        read = self.model(**inputs, output_hidden_states=True)
+        logits, added = read.logits.float(), self.head(read.hidden_states[-1]).float()
+        sides, more, words = added[:, 0, :3], added[:, 0, 3], added[:, 1:-1, 4]
+        if None in self._inferences:
+            return PairLogits(logits[:, 0], sides, more, words)
+        entails, contradicts, neutral = (logits[:, column] for column in self._inferences)
+        sides = sides + torch.stack([entails, contradicts, torch.zeros_like(neutral)], -1)
+        return PairLogits(sides.logsumexp(-1) - neutral, sides, more, words)
+
+
+def save_network(network: PairNetwork, adapter: Adapter, folder: Path) -> None:
+    weights = {name: one.detach().half() for name, one in trained_weights(network).items()}
+    with replacing(folder / WEIGHTS_FILE) as partial:
+        save_file(weights, partial)
+    adapter.save(folder)
+
+
+def load_network(folder: Path, job: str) -> PairNetwork:
+    network, weights = PairNetwork(Adapter.load(folder, job)), load_file(folder / WEIGHTS_FILE)
+    if weight_shapes(weights) != weight_shapes(trained_weights(network)):
+        raise ClaimlightError(f"{folder / WEIGHTS_FILE} has missing or misshapen weights")
+    network.load_state_dict(weights, strict=False)
+    return network

@@ -1,0 +1,153 @@
+"""Find the fact-checks that a message could be about, in the library as it is now."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from claimlight.library.entry import FactCheck
+from claimlight.library.store import Library
+from claimlight.matching.embedder import Embedder, Vectors, shared_embedder
+from claimlight.matching.index import Index, lowest
+from claimlight.matching.matcher import Question
+from claimlight.matching.message import Message, as_query
+from claimlight.text.links import links_in
+from claimlight.text.terms import terms
+from claimlight.text.words import Span
+
+# Added to the cosine: for words in common with the query, and for the share of the claim's found.
+WORD_WEIGHT, COVERAGE_WEIGHT = 0.5, 0.3
+# A short stretch resembles some claim by chance more often than a whole message does.
+STRETCH_HANDICAP = 0.2
+# So that an editor's answer is not crowded out by other fact-checks of the same claim.
+EDITORS_LEAD = 0.1
+# A message gets one more candidate for each of its stretches, up to the most.
+FEWEST_CANDIDATES, MOST_CANDIDATES = 9, 24
+# Seconds; the starter library is indexed in about two.
+PATIENCE = 8
+
+
+class Wording(NamedTuple):
+    entry: FactCheck
+    text: str
+    is_opposite: bool
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An entry's wording that is nearest to the message, and the stretch that it is nearest to."""
+
+    entry: FactCheck
+    wording: str
+    is_opposite: bool
+    stretch: Span
+    similarity: float
+
+    @property
+    def question(self) -> Question:
+        return Question(self.wording, self.stretch)
+
+
+class EntryIndex:
+    """Indexes every way in which an entry is put, and ranks an entry by the nearest."""
+
+    def __init__(self, embed: Embedder, entries: Sequence[FactCheck], name: str) -> None:
+        self._embed = embed
+        self._wordings: list[Wording] = []
+        starts = []
+        for entry in entries:
+            starts.append(len(self._wordings))
+            self._wordings += [Wording(entry, text, False) for text in entry.all_wordings]
+            self._wordings += [Wording(entry, text, True) for text in entry.opposites]
+        self._bounds = np.array([*starts, len(self._wordings)], dtype=np.int64)
+        self._leads = np.array([EDITORS_LEAD * entry.is_by_editor for entry in entries], np.float32)
+        self._index = Index(embed, [as_query(one.text) for one in self._wordings], name)
+        self._by_link = defaultdict(list)
+        for wording in self._wordings:
+            for link in links_in(wording.text):
+                self._by_link[link].append(wording)
+
+    def nearest(self, message: Message, limit: int) -> list[Candidate]:
+        """By the whole message and by each of its stretches, the nearest first."""
+        if not self._wordings:
+            return []
+        queries = {message.query(span): span for span in reversed(message.stretches)}
+        texts = list(dict.fromkeys([message.query(message.span), *queries]))
+        vectors, respelled = self._embed(texts), cache(self._index.respelled)
+        whole = self._scores(list(map(respelled, terms(texts[0]))), vectors[0])
+        best, places = np.full_like(whole, -np.inf), np.zeros(len(whole), dtype=np.int64)
+        for place, (text, vector) in enumerate(zip(texts[1:], vectors[1:], strict=True), start=1):
+            own = self._scores(list(map(respelled, terms(text))), vector) - STRETCH_HANDICAP
+            places[own > best] = place
+            best = np.maximum(best, own)
+        scores = np.maximum(whole, best)
+        by_entry = np.maximum.reduceat(scores, self._bounds[:-1]) + self._leads
+        candidates = []
+        # Counted from the end, so that of an editor's equal answers the latest comes first.
+        for back in lowest(-by_entry[::-1], limit).tolist():
+            start, end = self._bounds[-back - 2], self._bounds[-back - 1]
+            row = start + scores[start:end].argmax()
+            wording, stretch = (
+                self._wordings[int(row)],
+                queries.get(texts[places[row]], message.span),
+            )
+            similarity = float(self._index.vectors[row] @ vectors[0])
+            candidates.append(Candidate(*wording, stretch, similarity))
+        return candidates
+
+    def sharing_a_link(self, message: Message) -> list[Candidate]:
+        linked = (one for link in sorted(message.links) for one in self._by_link.get(link, ()))
+        return [Candidate(*one, message.span, 1) for one in linked][-FEWEST_CANDIDATES:]
+
+    def _scores(self, query_terms: Sequence[str], vector: Vectors) -> Vectors:
+        words, coverage = self._index.word_shares(query_terms)
+        bonus = WORD_WEIGHT * words + COVERAGE_WEIGHT * coverage
+        return self._index.cosines(vector, bonus) + bonus
+
+
+class Indexed(NamedTuple):
+    """The library as it was at one change token."""
+
+    token: str
+    entries: EntryIndex
+
+
+class LibrarySearch:
+    def __init__(self, library: Library) -> None:
+        self.embed = shared_embedder()
+        self._library = library
+        self._rebuilding = Lock()
+        self._noticed: dict[str, float] = {}
+        self._current: Indexed | None = None
+
+    def refresh(self) -> Indexed:
+        """The first caller to notice a change indexes it. Others wait a little, and then go on
+        with the old index, as a large library takes minutes."""
+        token, old = self._library.change_token(), self._current
+        if old and old.token == token:
+            return old
+        waited = time.monotonic() - self._noticed.setdefault(token, time.monotonic())
+        if not self._rebuilding.acquire(timeout=max(PATIENCE - waited, 0) if old else -1):
+            return self._current or self.refresh()
+        try:
+            token = self._library.change_token()
+            if not self._current or self._current.token != token:
+                self._current = Indexed(
+                    token, EntryIndex(self.embed, self._library.entries(), "library")
+                )
+            self._noticed.clear()
+            return self._current
+        finally:
+            self._rebuilding.release()
+
+    def candidates(self, message: Message) -> list[Candidate]:
+        """One for each entry."""
+        index = self.refresh().entries
+        limit = min(FEWEST_CANDIDATES + len(message.stretches), MOST_CANDIDATES)
+        found = [*index.nearest(message, limit), *index.sharing_a_link(message)]
+        return list({candidate.entry: candidate for candidate in found}.values())

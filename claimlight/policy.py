@@ -1,0 +1,102 @@
+"""The one place where scores and ratings become verdicts. See docs/how-it-works.md."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from claimlight.results import Basis, Claim, Language, Stance, Verdict
+from claimlight.text.words import Span, hull, overlaps
+
+if TYPE_CHECKING:
+    from claimlight.matching.finder import Finding
+
+MOST_SHOWN = 3
+LEANS_FAKE = 0.8
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """`sure` and `possible` are for a match, `side` for a stance, and `vouch` for `real`."""
+
+    sure: float
+    possible: float
+    side: float
+    vouch: float
+
+    @classmethod
+    def of(cls, saved: Mapping[str, float], language: Language) -> "Thresholds":
+        own = "zh" if language == "zh" else "en"
+        return cls(saved[f"sure_{own}"], saved[f"possible_{own}"], saved["side"], saved["vouch"])
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What fact-checks make of one part of a message. With no verdict, they only may match."""
+
+    span: Span
+    verdict: Verdict | None
+    cited: tuple[tuple["Finding", Stance], ...]
+
+
+def rule(findings: Sequence["Finding"], limits: Thresholds) -> list[Ruling]:
+    ranked = sorted(findings, key=lambda one: -one.confidence)
+    if sure := [one for one in ranked if one.confidence >= limits.sure]:
+        return [_weigh(group, limits) for group in _by_place(sure)]
+    possible = [one for one in ranked if one.confidence >= limits.possible][:MOST_SHOWN]
+    cited: tuple = tuple((one, "related") for one in possible)
+    return [Ruling(hull(one.span for one in possible), None, cited)] if possible else []
+
+
+def stance_of(finding: "Finding", limits: Thresholds) -> Stance:
+    if finding.stance.passes >= limits.side:
+        return "agrees"
+    return "disagrees" if finding.stance.refutes >= limits.side else "related"
+
+
+def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
+    """Of one sure match. None where it sides with the truth, but may claim more than that."""
+    rating, stance = finding.entry.rating, stance_of(finding, limits)
+    if (rating, stance) in {("false", "agrees"), ("true", "disagrees")}:
+        return "fake"
+    if (rating, stance) in {("false", "disagrees"), ("true", "agrees")}:
+        side = max(finding.stance.passes, finding.stance.refutes)
+        return "real" if side * (1 - finding.stance.more) >= limits.vouch else None
+    return None if rating == "unrated" else "unsure"
+
+
+def judge_wording(sentence: float, message: float, fake_above: float) -> Verdict:
+    """From the two fake probabilities. A calm lie is worded like the truth, so never `real`."""
+    return "fake" if min(sentence, message) >= fake_above else "unsure"
+
+
+def combine(claims: Sequence[Claim]) -> tuple[Verdict, Basis]:
+    """One claim can make a message fake, but only all of them together can make it real."""
+    for verdict in ("fake", "unsure", "real"):
+        if bases := {claim.basis for claim in claims if claim.verdict == verdict}:
+            return verdict, "fact_check" if "fact_check" in bases else "classifier"
+    return "no_claim", "none"
+
+
+def _weigh(findings: Sequence["Finding"], limits: Thresholds) -> Ruling:
+    # The editors' latest answer may be the correction of any other.
+    latest = max(one.entry.rank for one in findings)
+    judged = [(one, verdict_of(one, limits)) for one in findings if one.entry.rank == latest]
+    verdicts = {verdict for _, verdict in judged if verdict}
+    # One desk's "false" beside another's "misleading" is no conflict.
+    is_fake = "fake" in verdicts and "real" not in verdicts
+    verdict: Verdict = "fake" if is_fake else "real" if verdicts == {"real"} else "unsure"
+    # The best of each verdict is shown, and first the one that decides.
+    order = [own for _, own in judged]
+    shown = sorted(
+        range(len(order)), key=lambda at: (order[at] in order[:at], order[at] != verdict)
+    )
+    cited = tuple((judged[at][0], stance_of(judged[at][0], limits)) for at in shown[:MOST_SHOWN])
+    return Ruling(hull(one.span for one in findings), verdict, cited)
+
+
+def _by_place(findings: Sequence["Finding"]) -> list[list["Finding"]]:
+    """Those whose sentences overlap are about one claim. Each group keeps the order given."""
+    places: list[Span] = []
+    for span in sorted(one.span for one in findings):
+        places.append(hull([places.pop(), span]) if places and overlaps(places[-1], span) else span)
+    return [[one for one in findings if overlaps(one.span, place)] for place in places]
