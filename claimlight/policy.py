@@ -40,9 +40,17 @@ class Ruling:
 
 def rule(findings: Sequence["Finding"], limits: Thresholds) -> list[Ruling]:
     ranked = sorted(findings, key=lambda one: -one.confidence)
-    if sure := [one for one in ranked if one.confidence >= limits.sure]:
-        return [_weigh(group, limits) for group in _by_place(sure)]
-    possible = [one for one in ranked if one.confidence >= limits.possible][:MOST_SHOWN]
+    shown = [one for one in ranked if one.confidence >= limits.possible]
+    sure = [one for one in ranked if one.confidence >= limits.sure and not one.is_tentative]
+    # The editors' latest answer may be the correction of any other. If it only may be the same
+    # claim, the reader is asked rather than told that an outdated answer is true.
+    if standing := [
+        one
+        for one in sure
+        if not _is_outranked(one, sure + shown if verdict_of(one, limits) == "real" else sure)
+    ]:
+        return [_weigh(group, limits) for group in _by_place(standing)]
+    possible = shown[:MOST_SHOWN]
     cited: tuple = tuple((one, "related") for one in possible)
     return [Ruling(hull(one.span for one in possible), None, cited)] if possible else []
 
@@ -77,10 +85,15 @@ def combine(claims: Sequence[Claim]) -> tuple[Verdict, Basis]:
     return "no_claim", "none"
 
 
+def _is_outranked(finding: "Finding", others: Sequence["Finding"]) -> bool:
+    """By one that covers most of the same words."""
+    start, end = finding.extent
+    higher = (one.extent for one in others if one.entry.rank > finding.entry.rank)
+    return any(min(end, last) - max(start, first) >= (end - start) / 2 for first, last in higher)
+
+
 def _weigh(findings: Sequence["Finding"], limits: Thresholds) -> Ruling:
-    # The editors' latest answer may be the correction of any other.
-    latest = max(one.entry.rank for one in findings)
-    judged = [(one, verdict_of(one, limits)) for one in findings if one.entry.rank == latest]
+    judged = [(one, verdict_of(one, limits)) for one in findings]
     verdicts = {verdict for _, verdict in judged if verdict}
     # One desk's "false" beside another's "misleading" is no conflict.
     is_fake = "fake" in verdicts and "real" not in verdicts

@@ -64,9 +64,15 @@ def test_the_rumour_cut_from_a_true_debunk_is_not_true(judged):
     assert judged(rumour, answer(f"{rumour}? No, that rumour is false.", "true")) != "real"
 
 
+def test_the_truth_cut_from_a_false_denial_is_not_fake(judged):
+    truth = "vaccines are safe for children"
+    assert judged(truth, answer(f"It is a lie that {truth}", "false")) != "fake"
+
+
 def test_a_bare_link_gets_the_answer_of_the_entry_that_is_about_it(judged):
     entry = answer("Free stickers, today only! https://www.gift.example/Ab3?id=7", "false")
     assert judged("http://gift.example/Ab3/?utm_source=line&id=7", entry) == "fake"
+    assert judged("Scam, beware https://gift.example/Ab3?id=7") is None
     assert judged("https://gift.example/Ab3?id=8") is None
     assert judged("https://gift.example/ab3?id=7") is None
 

@@ -73,6 +73,15 @@ def test_an_editors_answer_does_not_cover_another_sentence():
     assert verdicts(myth, answer) == ["real", "fake"]
 
 
+def test_an_answer_on_one_sentence_does_not_outrank_that_on_the_whole_message():
+    whole = finding("false", span=(0, 90), origin=BY_EDITOR, revised=1)
+    assert verdicts(whole, finding("true", more=1, origin=BY_EDITOR, revised=2)) == ["fake"]
+
+
+def test_an_answer_that_may_have_been_corrected_vouches_for_nothing():
+    assert verdicts(finding("true"), finding("false", match=0.5, origin=BY_EDITOR)) == [None]
+
+
 def test_wording_is_fake_or_unsure():
     scores = [(0.9, 0.9), (0.9, 0.5), (0.5, 0.9), (0.0, 0.0)]
     assert [judge_wording(*pair, 0.8) for pair in scores] == ["fake", *["unsure"] * 3]

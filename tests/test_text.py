@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from claimlight.text.cleaning import clean
 from claimlight.text.language import detect_language
+from claimlight.text.links import links_in
+from claimlight.text.pasted import as_written
 from claimlight.text.sentences import sentence_spans
 from claimlight.text.words import word_spans
 
@@ -94,3 +96,37 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
 )
 def test_language(text, language):
     assert detect_language(text) == language
+
+
+@pytest.mark.parametrize(
+    ("pasted", "left"),
+    [
+        ("[14/10/2021, 3:34:09 p. m.] +44 7700 900123: Tea cures flu", "Tea cures flu"),
+        ("[3:34 PM, 14/10/2021] Dr. Ann Lee: Tea cures flu", "Tea cures flu"),
+        ("Auntie, [Oct 14, 2021 at 3:34 PM]\nTea cures flu", "Tea cures flu"),
+        ("Auntie — Today at 3:34 PM\nTea cures flu", "Tea cures flu"),
+        ("阿姨 15:34:09\n喝茶治感冒", "喝茶治感冒"),
+        ("From: Ann <a@b.example>\nSubject: Fwd: Tea cures flu", "Tea cures flu"),
+        ("On 3 May 2021, Ann <a@b.example>\nwrote:\n>5G spreads flu", "5G spreads flu"),
+        ("[10:30] Tea cures flu. Also: so does gin", "Tea cures flu. Also: so does gin"),
+        ("[10:30] 喝茶能治感冒，专家提醒：快转发", "喝茶能治感冒，专家提醒：快转发"),
+        ("[10:30] Banks close at 11:45", "Banks close at 11:45"),
+        ("To: all. Tea cures flu, ask @ann", "To: all. Tea cures flu, ask @ann"),
+        (">5 mg of HbA1c and H1N1v", ">5 mg of HbA1c and H1N1v"),
+    ],
+)
+def test_only_what_an_app_added_is_blanked(pasted, left):
+    written = as_written(pasted)
+    assert (len(written), " ".join(written.split())) == (len(pasted), left)
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("看HTTPS://WWW.A.example/wiki/疫苗，快", "a.example/wiki/疫苗"),
+        ("(prize.example/claim?utm_source=x&id=3).", "prize.example/claim?id=3"),
+        ("ｈｔｔｐｓ：／／ａ．ｅｘａｍｐｌｅ/#/b", "a.example#/b"),
+    ],
+)
+def test_a_link_has_one_spelling(text, link):
+    assert links_in(text) == {link}

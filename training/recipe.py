@@ -92,6 +92,7 @@ class PairRecipe(Schedule):
     lora_rank: int
     negatives: int
     frozen_layers: int = 0
+    start_from: str | None = None
     batch_pieces: int = 12_288
     checkpoint_every: int = 500
 

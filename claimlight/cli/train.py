@@ -65,6 +65,7 @@ def register(commands: Any) -> None:
 
     for job in PAIR_RECIPES:
         add = model(job, partial(train_pair_model, job), f"adapt the {job} model")
+        add("--start-from", metavar="FOLDER", help="go on from a trained one, or `shipped`")
         add("--base", help="a pair classifier, by Hugging Face name or folder")
         add("--epochs", type=positive(int))
         add("--lora-rank", type=positive(int))
@@ -105,6 +106,7 @@ def train_classifier(arguments: Namespace) -> None:
 
 
 def train_pair_model(job: str, arguments: Namespace) -> None:
+    _is_new(arguments)
     recipe = _recipe(PAIR_RECIPES[job], arguments)
     from claimlight.training.matching.train import train, training_pairs
 
@@ -130,12 +132,17 @@ def train_generator(arguments: Namespace) -> None:
     _announce("generator and its report.json", arguments.out)
 
 
-def _train_pooling(arguments: Namespace) -> None:
+def _is_new(arguments: Namespace) -> bool:
     is_new = any(
         one is not None for one in (arguments.base, arguments.lora_rank, arguments.frozen_layers)
     )
     if is_new and arguments.start_from:
         raise InputError("--start-from keeps its own base, LoRA rank and frozen layers")
+    return is_new
+
+
+def _train_pooling(arguments: Namespace) -> None:
+    is_new = _is_new(arguments)
     recipe = _recipe(OWN_DATA if arguments.data else Recipe(), arguments)
     recipe = replace(recipe, start_from=None) if is_new else recipe
     corpus = _corpus(arguments.data, recipe)

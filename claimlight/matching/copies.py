@@ -9,15 +9,16 @@ from claimlight.text.words import Span
 # one word may make another claim, which is for the models to judge.
 LONG_TEXT = 90
 SHINGLE = 6
-LEAST_SHARE = 0.5
+LEAST_SHARE = 0.45
 LEAST_SHARE_EDITED = 0.7
 
 
 class Overlap(NamedTuple):
-    """Where the shared text stands in the message, and in the known one."""
+    """Where the shared text stands in the message, and in the known one, and its share of that."""
 
     span: Span
     known_span: Span
+    share: float
 
 
 def is_same(message: Message, known: Message) -> bool:
@@ -25,11 +26,10 @@ def is_same(message: Message, known: Message) -> bool:
 
 
 def is_trimmed(message: Message, known: Message, is_a_message: bool) -> bool:
-    """Whether it is a large part of the known text. Half of a short claim is another claim."""
+    """Whether it is about half of the known text or more. Half a short claim is another claim."""
     part, whole = message.letters.text, known.letters.text
     is_half = len(part) >= LEAST_SHARE * len(whole) and len(part.encode()) >= LONG_TEXT / 4
-    is_large = _is_long(part) or (is_half and (is_a_message or _is_long(whole)))
-    return is_large and part in whole
+    return is_half and (is_a_message or _is_long(whole)) and part in whole
 
 
 def edited_copy(message: Message, known: Message) -> Overlap | None:
@@ -42,6 +42,7 @@ def edited_copy(message: Message, known: Message) -> Overlap | None:
     return Overlap(
         (own.origins[shared[0]], own.origins[shared[-1]] + 1),
         (other.origins[known_shared[0]], other.origins[known_shared[-1]] + 1),
+        len(known_shared) / len(other.text),
     )
 
 

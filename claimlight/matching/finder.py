@@ -6,12 +6,18 @@ from dataclasses import dataclass, replace
 from scipy.special import expit, logit
 
 from claimlight.library.entry import FactCheck
-from claimlight.matching.copies import edited_copy, is_about_another_link, is_same, is_trimmed
+from claimlight.matching.copies import (
+    LEAST_SHARE,
+    edited_copy,
+    is_about_another_link,
+    is_same,
+    is_trimmed,
+)
 from claimlight.matching.matcher import Match, Matcher, Question
 from claimlight.matching.message import Message
 from claimlight.matching.search import Candidate, LibrarySearch
 from claimlight.matching.stance import Stance, StanceReader
-from claimlight.text.words import Span, overlaps
+from claimlight.text.words import Span, hull, overlaps
 
 # Stance is the slow step, so it is read for this many claims at one place, and in all.
 READ_AT_ONE_PLACE, MOST_READ = 3, 12
@@ -23,7 +29,8 @@ VERBATIM = Stance(about=1, passes=1, refutes=0, more=0)
 class Finding:
     """A fact-check that a message may be about, in the sentences of `span`.
 
-    `pieces` make the claim. A copy has none, as all of it is what was checked.
+    `pieces` make the claim. A copy has none, as all of it is what was checked. A tentative
+    finding is offered, and never decides.
     """
 
     entry: FactCheck
@@ -31,6 +38,11 @@ class Finding:
     match: float
     stance: Stance
     pieces: tuple[Span, ...] = ()
+    is_tentative: bool = False
+
+    @property
+    def extent(self) -> Span:
+        return hull(self.pieces or [self.span])
 
     @property
     def confidence(self) -> float:
@@ -60,48 +72,52 @@ class Finder:
         """The models cannot read a bare link or another language, but those too can be copies."""
         found, others = [], []
         for candidate in self.search.candidates(message):
-            known, is_true = Message(candidate.wording), candidate.entry.rating == "true"
-            if is_about_another_link(message, known, is_true):
+            known = Message(candidate.wording)
+            if is_about_another_link(message, known, candidate.is_true):
                 continue
-            if copy := self._copy(message, known, candidate):
-                found.append(copy)
+            if copy := self._copy(message, known, candidate, is_readable):
+                found.append(replace(copy, stance=_towards(candidate, copy.stance)))
+            elif link := _same_link(message, known, candidate.entry):
+                found.append(link)
             elif is_readable and known.letters.text:
                 others.append(candidate)
         matched = self._matched(message, others)
         checked = (_vouching_for_no_new_link(message, one) for one in (*found, *matched.found))
         return replace(matched, found=tuple(checked))
 
-    def _copy(self, message: Message, known: Message, candidate: Candidate) -> Finding | None:
-        entry, span = candidate.entry, message.span
+    def _copy(
+        self, message: Message, known: Message, candidate: Candidate, is_readable: bool
+    ) -> Finding | None:
+        copy = Finding(candidate.entry, message.span, 1, VERBATIM)
         if is_same(message, known):
-            stance = VERBATIM
-        elif message.links & known.links and (message.says_little or known.says_little):
-            # A message with several links is not surely about any one of them.
-            if len(known.links) > 1 and message.links != known.links:
-                return Finding(entry, span, 0.5, Stance(0.5, 0, 0, 1))
-            stance = VERBATIM._replace(more=float(bool(message.letters.text)))
-        elif is_trimmed(message, known, entry.is_by_editor):
-            stance = VERBATIM
-            if entry.rating == "true":
-                # What is cut from a true message may be the words that call the rest a rumour.
-                (whole,) = self.reader(known, [Question(message.text, known.span)])
-                stance = whole._replace(about=1, refutes=0, more=0)
-        elif overlap := edited_copy(message, known):
-            claim, span = known.text[slice(*overlap.known_span)], overlap.span
-            (read,) = self.reader(message, [Question(claim, span)])
+            # An added emoji can turn it into a joke, or cross it out.
+            if is_readable and message.emoji - known.emoji:
+                return replace(copy, stance=self._read(message, known.text, message.span))
+            return copy
+        if is_trimmed(message, known, candidate.entry.is_by_editor):
+            # What was cut off may be the words that deny the rest.
+            whole = self._read(known, message.text, known.span)
+            if candidate.is_true:
+                return replace(copy, stance=whole._replace(refutes=0, more=float(not is_readable)))
+            return replace(copy, is_tentative=whole.refutes > whole.passes)
+        if overlap := edited_copy(message, known):
+            read = self._read(message, known.text[slice(*overlap.known_span)], overlap.span)
             # The model may overlook one changed word among so many.
-            is_edited = known.letters.text not in message.letters.text
-            stance = read._replace(about=1, more=max(read.more, is_edited))
-        else:
-            return None
-        return Finding(entry, message.sentences_of(span), 1, _towards(candidate, stance))
+            is_whole = is_readable and known.letters.text in message.letters.text
+            stance = read if is_whole else read._replace(more=1.0)
+            # A false message has true passages too.
+            span, is_passage = message.sentences_of(overlap.span), overlap.share < LEAST_SHARE
+            return replace(copy, span=span, stance=stance, is_tentative=is_passage)
+        return None
+
+    def _read(self, message: Message, claim: str, focus: Span) -> Stance:
+        return self.reader(message, [Question(claim, focus)])[0]._replace(about=1)
 
     def _matched(self, message: Message, candidates: Sequence[Candidate]) -> Findings:
         questions = list(dict.fromkeys(one.question for one in candidates))
         matches = dict(zip(questions, self.matcher(message, questions), strict=True))
         likely = [one for one in candidates if matches[one.question].score >= self.least_match]
-        # However many others match, the editors' latest answer is read.
-        likely.sort(key=lambda one: (one.entry.rank, matches[one.question].score), reverse=True)
+        likely.sort(key=lambda one: _urgency(one.entry, matches[one.question].score), reverse=True)
         places = {one.question: _place(message, one, matches[one.question]) for one in likely}
         chosen, unread = _choose(places)
         asked = [Question(question.claim, places[question]) for question in chosen]
@@ -112,6 +128,22 @@ class Finder:
             if (key := one.question) in stances and (stance := _towards(one, stances[key]))
         )
         return Findings(tuple(found), unread)
+
+
+def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:
+    """Sure only for a bare link, as words beside it may warn of it. A message is not surely about
+    one of its several links, nor about a site that it names."""
+    if not (message.links & known.links and (message.says_little or known.says_little)):
+        return None
+    has_path = any("/" in link or "?" in link for link in known.links)
+    is_its_subject = message.links == known.links and (has_path or known.says_little)
+    is_sure = is_its_subject and not message.letters.text
+    return Finding(entry, message.span, 1, VERBATIM, is_tentative=not is_sure)
+
+
+def _urgency(entry: FactCheck, score: float) -> tuple[tuple[int, ...], float]:
+    """However many others match, the editors' latest answer is read if it is likely to."""
+    return entry.rank if score >= 0.5 else (), score
 
 
 def _place(message: Message, candidate: Candidate, match: Match) -> Span:

@@ -17,7 +17,9 @@ from claimlight.text.words import FUNCTION_WORDS, Span, hull, overlaps, word_spa
 FEWEST_WORDS = 3
 
 # With the signs and points of numbers, which change what is said.
-_LETTER = regex.compile(r"[\p{L}\p{N}\p{M}]|[<>≤≥](?= ?\d)|(?<![\w.])[-−](?=\d)|(?<=\d)\.(?=\d)")
+_LETTER = regex.compile(
+    r"[\p{L}\p{N}\p{M}\p{Sc}%≠]|[<>≤≥](?= ?\d)|(?<![\w.])[-−](?=\d)|(?<=\d)[./:](?=\d)"
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Message:
         return Cleaned(
             "".join(whole.text[at] for at in kept), tuple(whole.origins[at] for at in kept)
         )
+
+    @cached_property
+    def emoji(self) -> set[str]:
+        return set(regex.findall(r"\p{Extended_Pictographic}", self.text))
 
     @cached_property
     def links(self) -> set[str]:

@@ -16,6 +16,7 @@ from claimlight.classifier.storage import trained_weights, weight_shapes, with_l
 from claimlight.errors import ClaimlightError, InputError
 from claimlight.matching.adapter import Adapter
 from claimlight.paths import replacing
+from claimlight.runtime.deberta import precompute_positions
 from claimlight.torch_loading import load_model
 
 _INFERENCES = "entailment", "contradiction", "neutral"
@@ -46,6 +47,8 @@ class PairNetwork(nn.Module):
         self._inferences = [base.config.label2id.get(name) for name in _INFERENCES]
         if None in self._inferences and (adapter.job == "stance" or base.config.num_labels > 1):
             raise InputError(f"{adapter.base} is not the kind of model that a {adapter.job} needs")
+        if hasattr(base, "deberta"):
+            precompute_positions(base.deberta.encoder)
         self.model = with_lora(base, adapter.lora_rank, adapter.frozen_layers)
         base.classifier.requires_grad_(True)
         self.head = nn.Linear(base.config.hidden_size, 5)

@@ -28,6 +28,8 @@ STRETCH_HANDICAP = 0.2
 EDITORS_LEAD = 0.1
 # A message gets one more candidate for each of its stretches, up to the most.
 FEWEST_CANDIDATES, MOST_CANDIDATES = 9, 24
+# These keep the search of a very long message short. The second is in characters.
+MOST_STRETCHES, LONGEST_RESPELLED = 64, 1000
 # Seconds; the starter library is indexed in about two.
 PATIENCE = 8
 
@@ -47,6 +49,11 @@ class Candidate:
     is_opposite: bool
     stretch: Span
     similarity: float
+
+    @property
+    def is_true(self) -> bool:
+        """Of the wording."""
+        return self.entry.rating == ("false" if self.is_opposite else "true")
 
     @property
     def question(self) -> Question:
@@ -77,8 +84,9 @@ class EntryIndex:
         if not self._wordings:
             return []
         queries = {message.query(span): span for span in reversed(message.stretches)}
-        texts = list(dict.fromkeys([message.query(message.span), *queries]))
-        vectors, respelled = self._embed(texts), cache(self._index.respelled)
+        texts = list(dict.fromkeys([message.query(message.span), *self._likeliest([*queries])]))
+        vectors = self._embed(texts)
+        respelled = cache(self._index.respelled) if len(texts[0]) <= LONGEST_RESPELLED else str
         whole = self._scores(list(map(respelled, terms(texts[0]))), vectors[0])
         best, places = np.full_like(whole, -np.inf), np.zeros(len(whole), dtype=np.int64)
         for place, (text, vector) in enumerate(zip(texts[1:], vectors[1:], strict=True), start=1):
@@ -103,6 +111,12 @@ class EntryIndex:
     def sharing_a_link(self, message: Message) -> list[Candidate]:
         linked = (one for link in sorted(message.links) for one in self._by_link.get(link, ()))
         return [Candidate(*one, message.span, 1) for one in linked][-FEWEST_CANDIDATES:]
+
+    def _likeliest(self, queries: list[str]) -> list[str]:
+        """The stretches that hold the most of some claim's words."""
+        if len(queries) > MOST_STRETCHES:
+            queries.sort(key=lambda query: -self._index.word_shares(terms(query))[1].max())
+        return queries[:MOST_STRETCHES]
 
     def _scores(self, query_terms: Sequence[str], vector: Vectors) -> Vectors:
         words, coverage = self._index.word_shares(query_terms)

@@ -57,8 +57,6 @@ class Inferrer(Served):
 class PairScorer(Served):
     def __init__(self, network: pair_network.PairNetwork) -> None:
         network.model = network.model.merge_and_unload()
-        if hasattr(network.model, "deberta"):
-            precompute_positions(network.model.deberta.encoder)
         super().__init__(network, network.model.get_input_embeddings())
 
 

@@ -2,18 +2,23 @@
 
 import regex
 
-from claimlight.text.cleaning import LINK
-
-_LINK = regex.compile(LINK, regex.IGNORECASE)
-_PARTS = regex.compile(r"(?i)(?:https?://)?(?:(?:www|m)\.)?([^/?#]*)([^?#]*)\??([^#]*)")
+# Wider than what cleaning removes: also with no scheme, and with Chinese in the path.
+_LINK = regex.compile(
+    r"(?i)(?:https?://|(?<![a-z0-9@.-])(?=www\.|(?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,12}/))"
+    r"[!-~]+(?:(?<=[/=]\p{Han}*)\p{Han}[!-~]*)*"
+)
+_PARTS = regex.compile(r"(?i)(?:https?://)?(?:(?:www|m)\.)?([^/?#]*)([^?#]*)\??([^#]*)(#[/!].*)?")
+# Letters and the signs of an address, but not the full-width comma that ends one.
+_HALF_WIDTH = {ord(one) + 0xFEE0: one for one in "./:abcdefghijklmnopqrstuvwxyz0123456789"}
 _TRACKING = regex.compile(r"utm_\w+=|(?:fbclid|gclid|igshid|si|feature)=|$")
 
 
 def links_in(text: str) -> set[str]:
-    return {_canonical(link[0].rstrip(".,;:!?)]>\"'")) for link in _LINK.finditer(text)}
+    found = _LINK.finditer(text.translate(_HALF_WIDTH))
+    return {_canonical(link[0].rstrip(".,;:!?)]>\"'")) for link in found}
 
 
 def _canonical(link: str) -> str:
-    host, path, query = _PARTS.findall(link)[0]
+    host, path, query, route = _PARTS.findall(link)[0]
     kept = sorted(field for field in query.split("&") if not _TRACKING.match(field))
-    return f"{host.lower()}{path.rstrip('/')}?{'&'.join(kept)}".rstrip("?")
+    return f"{host.lower()}{path.rstrip('/')}?{'&'.join(kept)}".rstrip("?") + route

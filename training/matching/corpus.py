@@ -43,7 +43,8 @@ class Corpus:
             if post.split != "train":
                 claim = FactCheck(row["claim"], "false", "false", publisher=entry)
                 libraries[post.language][entry], labels[post.id][entry] = claim, Label.of(row)
-                posts[post.id] = replace(post, entries=(entry,))
+                for id in {post.id, post.id.replace(":", "-reply:")} & posts.keys():
+                    posts[id] = replace(posts[id], entries=(entry,))
         whole = cls(dict(libraries), list(posts.values()), labels)
         return replace(whole, posts=whole._kept_apart())
 

@@ -79,6 +79,8 @@ def _measures(
         if name := POSTS.get(group):
             strays = [absent[post].check for post in posts]
             yield share(f"{name}: right fact-check shown", [one.is_shown for one in own])
+            paired = [present[post]._replace(about={*post.entries}).is_shown for post in posts]
+            yield share(f"{name}: the very one that its data set names", paired)
             yield share(f"{name}: decided by it, rightly", [one.is_decided for one in own])
             decided = [check.basis == "fact_check" for check in strays]
             yield share(f"{name}: with no entry, decided by another's", decided)
@@ -96,12 +98,11 @@ def _measures(
         post
         for group, posts in trial.groups.items()
         for post in posts
-        if group not in REFUTERS and library[post.entries[0]].rating == "false"
+        if group not in REFUTERS | TRIMMED and library[post.entries[0]].rating == "false"
     ]
-    checks = [run[post].check for run in (present, absent) for post in false if post in run]
-    yield share(
-        f"False messages called real, {trial.language}", [c.verdict == "real" for c in checks]
-    )
+    for run, where in [(present, "with"), (absent, "without")]:
+        called_real = [run[post].check.verdict == "real" for post in false if post in run]
+        yield share(f"False messages called real, {trial.language}, {where} entries", called_real)
     times = [1000 * one.seconds for one in present.values()]
     title = f"Time for a check, {trial.language}, {len(library):,} entries"
     yield Measure(f"{title}: median", median(times), len(times), " ms")

@@ -158,7 +158,8 @@ def cofacts() -> Rows:
         if has_words and not others:
             yield Post(f"cofacts:{first}", row["text"], "zh", split)
         if reply and split != "train":
-            yield Post(f"cofacts-reply:{first}", reply, "zh", split, (), "refutes")
+            entries = (entry,) if others else ()
+            yield Post(f"cofacts-reply:{first}", reply, "zh", split, entries, "refutes")
 
 
 def debunks() -> Rows:

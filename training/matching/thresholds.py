@@ -27,7 +27,7 @@ from claimlight.text.obstacles import find_obstacle
 
 from ..statements import starter_libraries, unseen_statements
 from .corpus import Corpus, library_of
-from .trials import REFUTERS, Trial
+from .trials import REFUTERS, TRIMMED, Trial
 from .written_pairs import WrittenPairs
 
 STRAYS_DECIDED, STRAYS_SHOWN = 0.03, 0.2
@@ -114,7 +114,9 @@ def _with_entries(trial: Trial) -> Iterator[tuple[str, str, set[str]]]:
     library = trial.corpus.libraries[trial.language]
     for group, posts in trial.groups.items():
         for post in posts:
-            is_false = group not in REFUTERS and library[post.entries[0]].rating == "false"
+            is_false = (
+                group not in REFUTERS | TRIMMED and library[post.entries[0]].rating == "false"
+            )
             kind = "refuter" if group in REFUTERS else "spreader" if is_false else "post"
             yield kind, post.text, trial.corpus.about(post)
 

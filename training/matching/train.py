@@ -14,12 +14,12 @@ from torch import Tensor
 
 from claimlight.classifier.storage import trained_weights
 from claimlight.matching.adapter import Adapter
-from claimlight.matching.network import PairNetwork, save_network
-from claimlight.paths import shipped
+from claimlight.matching.network import PairNetwork, load_network, save_network
+from claimlight.paths import model_or_shipped
 from claimlight.runtime.vocabulary import load_vocabulary
 
 from ..loop import new_accelerator, optimise
-from ..recipe import PINNED_REVISIONS, PairRecipe
+from ..recipe import PINNED_REVISIONS, SHIPPED, PairRecipe
 from .batches import collate, encode_rows, into_batches, pair_loss
 from .corpus import Corpus
 from .pairs import Pair
@@ -44,12 +44,12 @@ def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
 
 
 def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:
-    """The folder has the shipped model's thresholds until `train thresholds` fits its own."""
-    thresholds = Adapter.load(shipped("models") / job, job).thresholds
-    revision = PINNED_REVISIONS.get(recipe.base)
-    adapter = Adapter(
-        job, recipe.base, revision, recipe.lora_rank, recipe.frozen_layers, thresholds
-    )
+    """The folder has its starting model's thresholds until `train thresholds` fits its own."""
+    start = model_or_shipped(None if recipe.start_from == SHIPPED else recipe.start_from, job)
+    adapter = Adapter.load(start, job)
+    if not recipe.start_from:
+        shape = PINNED_REVISIONS.get(recipe.base), recipe.lora_rank, recipe.frozen_layers
+        adapter = Adapter(job, recipe.base, *shape, adapter.thresholds)
     vocabulary, rng, batches = load_vocabulary(adapter.pretrained), random.Random(recipe.seed), []
     with ProcessPoolExecutor() as pool:
         for pairs in epochs:
@@ -61,8 +61,9 @@ def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path)
 
     accelerator = new_accelerator(recipe)
     set_seed(recipe.seed)
+    network = load_network(start, job) if recipe.start_from else PairNetwork(adapter)
     # Dropout is slow on a CPU, where a run is too short to need it.
-    network = PairNetwork(adapter).to(accelerator.device).train(accelerator.device.type != "cpu")
+    network.to(accelerator.device).train(accelerator.device.type != "cpu")
     optimizer = torch.optim.AdamW(trained_weights(network).values())
 
     def loss_on(model: Any, number: int) -> Tensor:

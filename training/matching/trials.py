@@ -53,10 +53,9 @@ class Trial:
         }
         seen: Counter[tuple] = Counter()
         for post in posts:
-            group, claim = _group(post, library), post.entries or post.id
+            group, claim = _group(post, library), post.entries
             seen[group, claim] += 1
-            is_paired = post.entries or group in REFUTERS
-            if group in groups and is_paired and seen[group, claim] <= MOST_POSTS_OF_A_CLAIM:
+            if group in groups and post.entries and seen[group, claim] <= MOST_POSTS_OF_A_CLAIM:
                 groups[group].append(post)
         return cls(
             corpus, language, split, {name: own[:limit] for name, own in groups.items() if own}
