@@ -78,8 +78,7 @@ def _accuracy(
     yield Measure(f"{name}: {average} F1", 100 * float(f1), len(truth))
     for is_fake, kind in [(True, "fake"), (False, "real")]:
         verdicts = [c.verdict for c, fake in zip(checks, truth, strict=True) if fake == is_fake]
-        for verdict in ("fake", "real"):
-            yield share(f"{name}: {kind} texts called {verdict}", [v == verdict for v in verdicts])
+        yield share(f"{name}: {kind} texts called fake", [one == "fake" for one in verdicts])
 
 
 def _appending(name: str, language: str, before: Sequence[Check], run: Run) -> Iterator[Measure]:

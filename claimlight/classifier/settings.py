@@ -20,6 +20,7 @@ class Settings:
     frozen_layers: int
     window: int = 112
     fake_above: float = 0.8
+    # Format 1 holds it, though wording never gives `real`.
     real_below: float = 0.2
 
     @property

@@ -4,8 +4,10 @@ Each is the most generous value that keeps one kind of error to its allowed shar
 below what readers are promised, as the development sets are small.
 """
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ from claimlight.results import Language, Rating
 from claimlight.text.language import detect_language
 from claimlight.text.obstacles import find_obstacle
 
+from ..measures import SEED
 from ..statements import starter_libraries, unseen_statements
 from .corpus import Corpus, library_of
 from .trials import REFUTERS, TRIMMED, Trial
@@ -35,7 +38,7 @@ CALLED_FAKE = {"refuter": 0.05, "truth": 0.007}
 CALLED_REAL = {"spreader": 0.002, "myth": 0.004, "overreach": 0.03}
 MATCHES_LOST = 0.01
 
-LEAST_MATCH_TRIED = 0.01
+LEAST_MATCH_TRIED = 0.03
 SCORES = np.round(np.arange(0.1, 1, 0.01), 2).tolist()
 LIKELY = [score for score in SCORES if score >= 0.5]
 
@@ -105,9 +108,10 @@ def read_samples(
             trial.entries(False), [("stray", one.text, set()) for one in trial.posts(False)]
         )
     statements = [(row.kind, row.text, set[str]()) for row in unseen_statements("dev")]
+    statements = random.Random(SEED).sample(statements, len(statements))[: limit and 3 * limit]
     for entries in starter_libraries().values():
         yield from read(entries, statements)
-    yield from _overreaching(reader)
+    yield from islice(_overreaching(reader), limit and 2 * limit)
 
 
 def _with_entries(trial: Trial) -> Iterator[tuple[str, str, set[str]]]:
@@ -123,7 +127,8 @@ def _with_entries(trial: Trial) -> Iterator[tuple[str, str, set[str]]]:
 
 def _overreaching(reader: TrainedStanceReader) -> Iterator[Sample]:
     """Messages that side with the truth but claim more, or take no side. None may be real."""
-    for pair in WrittenPairs().held_out:
+    pairs = WrittenPairs().held_out
+    for pair in random.Random(SEED).sample(pairs, len(pairs)):
         if pair.more or pair.sides == ("unclear",):
             message = Message(pair.message)
             (stance,) = reader(message, [Question(pair.claim, message.span)])
