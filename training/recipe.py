@@ -93,6 +93,7 @@ class PairRecipe(Schedule):
     negatives: int
     frozen_layers: int = 0
     start_from: str | None = None
+    favour: tuple[str, ...] = ()
     batch_pieces: int = 12_288
     checkpoint_every: int = 500
 

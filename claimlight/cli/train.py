@@ -70,6 +70,7 @@ def register(commands: Any) -> None:
         add("--epochs", type=positive(int))
         add("--lora-rank", type=positive(int))
         add("--frozen-layers", type=int, help="lowest layers left as they are")
+        add("--favour", nargs="+", metavar="KIND", help="train mostly on pairs of these kinds")
         add("--negatives", type=int, choices=range(13), metavar="N", help="from search, for a post")
 
     summary = "fit the thresholds of a matcher and a stance model, and save them in their folders"

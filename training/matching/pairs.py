@@ -13,7 +13,8 @@ SIDES = "passes", "refutes", "unclear"
 class Pair:
     """What is not known is None or empty. `sides` are those that it may take.
 
-    `spans` make the claim. `focus` is where search would have pointed.
+    `spans` make the claim. `focus` is where search would have pointed. `kind` is its
+    frame's, or `overreach` for a written message that claims more or takes no side.
     """
 
     claim: str
@@ -23,6 +24,7 @@ class Pair:
     more: bool | None = None
     spans: tuple[Span, ...] = ()
     focus: Span | None = None
+    kind: str = ""
 
     @classmethod
     def labelled(cls, claim: str, message: str, label: Label, focus: Span | None = None) -> "Pair":

@@ -13,6 +13,7 @@ from accelerate.utils import send_to_device, set_seed
 from torch import Tensor
 
 from claimlight.classifier.storage import trained_weights
+from claimlight.errors import InputError
 from claimlight.matching.adapter import Adapter
 from claimlight.matching.network import PairNetwork, load_network, save_network
 from claimlight.paths import model_or_shipped
@@ -28,6 +29,7 @@ from .written_pairs import WrittenPairs
 
 PAIRS_PER_TASK = 2000
 LONGEST_FRAMED_CLAIM = 200
+KEPT = 0.05
 
 
 def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
@@ -38,9 +40,17 @@ def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
         random.Random(recipe.seed),
     )
     claims = [one for one in real.claims.values() if len(one.encode()) < LONGEST_FRAMED_CLAIM]
-    return [
+    epochs = [
         [*real.epoch(rng), *written.epoch(rng, claims, real.labelled)] for _ in range(recipe.epochs)
     ]
+    return [_favouring(recipe.favour, one, rng) for one in epochs] if recipe.favour else epochs
+
+
+def _favouring(kinds: Sequence[str], pairs: list[Pair], rng: random.Random) -> list[Pair]:
+    """Each of these kinds as often as it is named, and a few others, lest they be forgotten."""
+    if unknown := set(kinds) - {pair.kind for pair in pairs}:
+        raise InputError(f"no pair is of the kind {min(unknown)}; see data/matching/frames.tsv")
+    return [pair for pair in pairs for _ in range(kinds.count(pair.kind) or rng.random() < KEPT)]
 
 
 def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:

@@ -124,6 +124,7 @@ class WrittenPairs:
         )
         if not pair.sides:
             return framed
+        framed = replace(framed, kind=frame["kind"])
         (side,) = pair.sides
         sides = {"refutes": _REVERSED[side], "unclear": "unclear"}
         # Asking whether a myth is false is not saying so.
@@ -182,6 +183,8 @@ def _unmarked(claim: str, marked: str, label: Label) -> Pair:
     spans = tuple((mark.start() - 4 * count, mark.end() - 4 * count - 4) for count, mark in marks)
     pair = Pair.labelled(claim, message, label)
     is_bare = not (spans or label.more)
+    if label.more or label.side == "unclear":
+        pair = replace(pair, kind="overreach")
     return replace(pair, spans=((0, len(message)),) if is_bare else spans) if pair.about else pair
 
 
