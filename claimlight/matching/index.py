@@ -63,11 +63,11 @@ class Index:
     def cosines(self, vector: Vectors, bonus: Vectors) -> Vectors:
         """-1 for a text that is not on the shortlist."""
         if len(self.texts) <= EXACT_UP_TO:
-            return self.vectors @ vector
+            return _dots(self.vectors, vector)
         apart = np.bitwise_count(self._signs ^ _signs(vector[None]).T).sum(0, dtype=np.int32)
         rows = np.concatenate([lowest(apart, SHORTLIST), lowest(-bonus, SHORTLIST)])
         cosines = np.full(len(self.texts), -1, dtype=np.float32)
-        cosines[rows] = self.vectors[rows] @ vector
+        cosines[rows] = _dots(self.vectors[rows], vector)
         return cosines
 
 
@@ -76,6 +76,11 @@ def lowest(values: NDArray, count: int) -> NDArray[np.int64]:
     last = min(count, len(values)) - 1
     rows = np.flatnonzero(values <= np.partition(values, last)[last])
     return rows[np.argsort(values[rows], kind="stable")][:count]
+
+
+def _dots(vectors: Vectors, vector: Vectors) -> Vectors:
+    """Not through BLAS, whose idle threads would spin on the cores that the next model needs."""
+    return np.einsum("ij,j->i", vectors, vector)
 
 
 def _signs(vectors: Vectors) -> NDArray[np.uint64]:
