@@ -11,7 +11,7 @@ from claimlight.chat.phrases import phrases
 from claimlight.chat.probe_reply import parts_of, probe_reply
 from claimlight.chat.replies import reply_language
 from claimlight.checker import Checker
-from claimlight.cli.arguments import DEFAULT, add_classifier_option, positive
+from claimlight.cli.arguments import DEFAULT, add_model_options, chosen_models, positive
 from claimlight.cli.terminal import message_from, printable
 from claimlight.errors import InputError
 from claimlight.probe.limits import Limits
@@ -30,14 +30,14 @@ def register(commands: Any) -> None:
     add("--unconstrained", action="store_true", help="as published; may change the meaning")
     add("--model", metavar="M", help="attack this Hugging Face classifier, by name or folder")
     add("--generator", metavar="G", help="a masked language model, or a word2vec text file")
-    add_classifier_option(parser)
+    add_model_options(parser)
     parser.set_defaults(run=run, **vars(Limits()))
 
 
 def run(arguments: Namespace) -> None:
     if arguments.model and arguments.classifier:
         raise InputError("--model and --classifier each name the victim; give one")
-    probe = Checker(classifier=arguments.classifier).probe(
+    probe = Checker(**chosen_models(arguments)).probe(
         message_from(arguments.text),
         **{name: getattr(arguments, name) for name in vars(Limits())},
         constrained=not arguments.unconstrained,
