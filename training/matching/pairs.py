@@ -13,8 +13,9 @@ SIDES = "passes", "refutes", "unclear"
 class Pair:
     """What is not known is None or empty. `sides` are those that it may take.
 
-    `spans` make the claim. `focus` is where search would have pointed. `kind` is its
-    frame's, or `overreach` for a written message that claims more or takes no side.
+    `spans` make the claim. `focus` is where search would have pointed. `kind` is its frame's, or
+    else `real`, `statement`, `near` (a neighbour's statement), `written`, or `overreach` (a
+    written message that claims more or takes no side).
     """
 
     claim: str
@@ -24,7 +25,7 @@ class Pair:
     more: bool | None = None
     spans: tuple[Span, ...] = ()
     focus: Span | None = None
-    kind: str = ""
+    kind: str = "real"
 
     @classmethod
     def labelled(cls, claim: str, message: str, label: Label, focus: Span | None = None) -> "Pair":

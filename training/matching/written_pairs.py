@@ -5,10 +5,14 @@ import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import regex
 
 from claimlight.library.store import starter_entries
+from claimlight.matching.embedder import shared_embedder
+from claimlight.matching.message import Message
+from claimlight.matching.search import EntryIndex
 from claimlight.text.language import has_chinese
 
 from ..examples import split_by_hash
@@ -20,6 +24,7 @@ _NEGATED = regex.compile(r"(?i)\b(?:no|not|never|cannot|nothing)\b|n['’]t\b|[�
 _CHECKING_HEADING = regex.compile(r"(?i)^\W*(?:\w+ )?(?:debunk|bust|fact.?check|[辟闢][谣謠]|澄清)")
 _NUMBER = regex.compile(r"(?<![\w-])\d+|(?<=\p{Han})\d+")
 _REVERSED = {"passes": "refutes", "refutes": "passes", "unclear": "unclear"}
+NEIGHBOURS = 8
 
 
 @dataclass
@@ -76,6 +81,9 @@ class WrittenPairs:
             for side in ("passes", "passes", "passes", "refutes", "refutes", "other", "other"):
                 yield self._varied(self._of_subject(subject, side, rng), rng)
             yield self._unrelated(subject.claims[0], rng)
+        for subject, others in self._neighbours:
+            for other in rng.sample(others, len(others) // 2):
+                yield self._varied(self._of_neighbours(subject, other, rng), rng)
         for claim in rng.sample(claims, len(self._subjects)):
             yield self._varied(self._framed(_bare(claim, claim, "passes"), None, rng), rng)
         short = [
@@ -84,15 +92,31 @@ class WrittenPairs:
         for pair in rng.sample(short, len(short) // 4):
             yield self._framed(pair, None, rng)
 
+    @cached_property
+    def _neighbours(self) -> list[tuple[Subject, list[Subject]]]:
+        """For each starter entry, the others that search offers beside it. With lookalikes as its
+        only hard negatives, a model takes anything else on the same topic for a match."""
+        subjects = {one.claims[0]: one for one in self._subjects}
+        entries = [one for one in starter_entries() if one.claim in subjects]
+        index, neighbours = EntryIndex(shared_embedder(), entries, "starter"), []
+        for entry in entries:
+            nearest = (one.entry for one in index.nearest(Message(entry.claim), NEIGHBOURS + 1))
+            others = [subjects[one.claim] for one in nearest if one is not entry]
+            neighbours.append((subjects[entry.claim], others))
+        return neighbours
+
+    def _of_neighbours(self, subject: Subject, other: Subject, rng: random.Random) -> Pair:
+        statement = rng.choice(subject.said["passes"] + subject.said["refutes"])
+        pair = _bare(_claim_for(statement, other.claims + other.denials, rng), statement, "other")
+        return replace(self._framed(pair, None, rng) if rng.random() < 0.3 else pair, kind="near")
+
     def _of_subject(self, subject: Subject, side: str, rng: random.Random) -> Pair:
         statement = rng.choice(subject.said[side] + subject.claims * (side == "passes") or [""])
         if not statement:
             return self._unrelated(subject.claims[0], rng)
         # A desk's entry may be worded either way round, and in the other language.
         is_reversed = bool(subject.denials) and rng.random() < 0.3
-        claims = subject.denials if is_reversed else subject.claims
-        alike = [one for one in claims if has_chinese(one) == has_chinese(statement)]
-        claim = rng.choice(alike if alike and rng.random() < 0.85 else claims)
+        claim = _claim_for(statement, subject.denials if is_reversed else subject.claims, rng)
         if side == "other" and rng.random() < 0.3:
             claim, statement = statement, rng.choice(subject.said["passes"] + subject.claims)
         pair = _bare(claim, statement, _REVERSED.get(side, side) if is_reversed else side)
@@ -172,8 +196,15 @@ def _is_held_out(subject: Subject) -> bool:
     return split_by_hash(subject.claims[0], dev=5, test=0) == "dev"
 
 
+def _claim_for(statement: str, claims: Sequence[str], rng: random.Random) -> str:
+    """Usually one in the statement's language."""
+    alike = [one for one in claims if has_chinese(one) == has_chinese(statement)]
+    return rng.choice(alike if alike and rng.random() < 0.85 else claims)
+
+
 def _bare(claim: str, statement: str, side: str) -> Pair:
-    return Pair.labelled(claim, statement, Label(side, False, (0, len(statement))))
+    pair = Pair.labelled(claim, statement, Label(side, False, (0, len(statement))))
+    return replace(pair, kind="statement")
 
 
 def _unmarked(claim: str, marked: str, label: Label) -> Pair:
@@ -183,8 +214,7 @@ def _unmarked(claim: str, marked: str, label: Label) -> Pair:
     spans = tuple((mark.start() - 4 * count, mark.end() - 4 * count - 4) for count, mark in marks)
     pair = Pair.labelled(claim, message, label)
     is_bare = not (spans or label.more)
-    if label.more or label.side == "unclear":
-        pair = replace(pair, kind="overreach")
+    pair = replace(pair, kind="overreach" if label.more or label.side == "unclear" else "written")
     return replace(pair, spans=((0, len(message)),) if is_bare else spans) if pair.about else pair
 
 
