@@ -120,5 +120,5 @@ class Checker:
             return Pipeline(classifier, None, {})
         search = LibrarySearch(Library(self._library))
         matcher, reader = TrainedMatcher(self._matcher), TrainedStanceReader(self._stance)
-        finder = Finder(search, matcher, reader, matcher.thresholds["least_match"])
+        finder = Finder(search, matcher, reader, matcher.thresholds)
         return Pipeline(classifier, finder, reader.thresholds)

@@ -37,7 +37,7 @@ def save(tmp_path):
 
 @pytest.fixture
 def run(checker, monkeypatch, capsys):
-    monkeypatch.setattr(check_file, "Checker", lambda classifier: checker)
+    monkeypatch.setattr(check_file, "Checker", lambda **models: checker)
 
     def command(*arguments):
         return main(["check", "--file", *map(str, arguments)]), *capsys.readouterr()

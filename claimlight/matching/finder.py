@@ -1,11 +1,10 @@
 """Read a message against the library: search, then copies and match, then stance."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from scipy.special import expit, logit
-
 from claimlight.library.entry import FactCheck
+from claimlight.matching.confidence import Opinions, log_odds
 from claimlight.matching.copies import (
     LEAST_SHARE,
     edited_copy,
@@ -35,20 +34,15 @@ class Finding:
 
     entry: FactCheck
     span: Span
-    match: float
+    confidence: float
     stance: Stance
     pieces: tuple[Span, ...] = ()
     is_tentative: bool = False
+    opinions: Opinions | None = None
 
     @property
     def extent(self) -> Span:
         return hull(self.pieces or [self.span])
-
-    @property
-    def confidence(self) -> float:
-        """That it is about this entry: the two models' mean, in log odds."""
-        opinions = (min(max(one, 1e-5), 1 - 1e-5) for one in (self.match, self.stance.about))
-        return float(expit(sum(map(logit, opinions)) / 2))
 
 
 @dataclass(frozen=True)
@@ -61,12 +55,12 @@ class Findings:
 
 @dataclass(frozen=True)
 class Finder:
-    """Stance is read only for a match that scores `least_match` or more."""
+    """Stance is read only where search and the matcher give a confidence of `least_match`."""
 
     search: LibrarySearch
     matcher: Matcher
     reader: StanceReader
-    least_match: float
+    fitted: Mapping[str, float]
 
     def find(self, message: Message, is_readable: bool) -> Findings:
         """The models cannot read a bare link or another language, but those too can be copies."""
@@ -116,18 +110,31 @@ class Finder:
     def _matched(self, message: Message, candidates: Sequence[Candidate]) -> Findings:
         questions = list(dict.fromkeys(one.question for one in candidates))
         matches = dict(zip(questions, self.matcher(message, questions), strict=True))
-        likely = [one for one in candidates if matches[one.question].score >= self.least_match]
-        likely.sort(key=lambda one: _urgency(one.entry, matches[one.question].score), reverse=True)
+        opinions = {one: _first_opinions(one, candidates, matches) for one in candidates}
+        first = {one: opinions[one].confidence(self.fitted) for one in candidates}
+        likely = [one for one in candidates if first[one] >= self.fitted["least_match"]]
+        likely.sort(key=lambda one: _urgency(one.entry, first[one]), reverse=True)
         places = {one.question: _place(message, one, matches[one.question]) for one in likely}
         chosen, unread = _choose(places)
         asked = [Question(question.claim, places[question]) for question in chosen]
         stances = dict(zip(chosen, self.reader(message, asked), strict=True))
-        found = (
-            Finding(one.entry, places[key], matches[key].score, stance, matches[key].pieces)
-            for one in likely
-            if (key := one.question) in stances and (stance := _towards(one, stances[key]))
-        )
-        return Findings(tuple(found), unread)
+
+        def finding(one: Candidate) -> Finding:
+            stance, pieces = _towards(one, stances[one.question]), matches[one.question].pieces
+            heard = opinions[one]._replace(about=log_odds(stance.about))
+            place, confidence = places[one.question], heard.confidence(self.fitted)
+            return Finding(one.entry, place, confidence, stance, pieces, opinions=heard)
+
+        return Findings(tuple(finding(one) for one in likely if one.question in stances), unread)
+
+
+def _first_opinions(
+    candidate: Candidate, rivals: Sequence[Candidate], matches: Mapping[Question, Match]
+) -> Opinions:
+    """Until stance is read, the matcher's opinion stands in for the second."""
+    match = log_odds(matches[candidate.question].score)
+    best = max(one.nearness for one in rivals if one.stretch == candidate.stretch)
+    return Opinions(match, match, candidate.nearness, best - candidate.nearness)
 
 
 def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:

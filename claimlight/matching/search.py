@@ -42,12 +42,16 @@ class Wording(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidate:
-    """An entry's wording that is nearest to the message, and the stretch that it is nearest to."""
+    """An entry's wording that is nearest to the message, and the stretch that it is nearest to.
+
+    `nearness` is the score by which it was ranked, and `similarity` its cosine to the message.
+    """
 
     entry: FactCheck
     wording: str
     is_opposite: bool
     stretch: Span
+    nearness: float
     similarity: float
 
     @property
@@ -105,12 +109,12 @@ class EntryIndex:
                 queries.get(texts[places[row]], message.span),
             )
             similarity = float(self._index.vectors[row] @ vectors[0])
-            candidates.append(Candidate(*wording, stretch, similarity))
+            candidates.append(Candidate(*wording, stretch, float(scores[row]), similarity))
         return candidates
 
     def sharing_a_link(self, message: Message) -> list[Candidate]:
         linked = (one for link in sorted(message.links) for one in self._by_link.get(link, ()))
-        return [Candidate(*one, message.span, 1) for one in linked][-FEWEST_CANDIDATES:]
+        return [Candidate(*one, message.span, 1, 1) for one in linked][-FEWEST_CANDIDATES:]
 
     def _likeliest(self, queries: list[str]) -> list[str]:
         """The stretches that hold the most of some claim's words."""

@@ -62,7 +62,8 @@ def test_a_check_is_answered_while_probes_run(stack, say):
         probes = [pool.submit(stack.post, "/api/probe", text=long, budget=40) for _ in range(2)]
         assert say(FIRST)["type"] == "check"
         assert not all(probe.done() for probe in probes)
-    assert probes[0].result().status_code == 200
+    # Either may be the second, which is refused if its turn is long in coming.
+    assert 200 in [probe.result().status_code for probe in probes]
 
 
 @pytest.mark.parametrize(

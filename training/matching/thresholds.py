@@ -5,18 +5,20 @@ below what readers are promised, as the development sets are small.
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
 from claimlight.matching.adapter import Adapter
+from claimlight.matching.confidence import Opinions
 from claimlight.matching.finder import Finder, Finding
 from claimlight.matching.matcher import Question, TrainedMatcher
 from claimlight.matching.message import Message
@@ -53,11 +55,38 @@ class Sample(NamedTuple):
 
 def fit(matcher: Path, stance: Path, limit: int | None) -> dict[str, float]:
     samples = list(read_samples(TrainedMatcher(matcher), TrainedStanceReader(stance), limit))
+    return save_fitted(samples, matcher, stance)
+
+
+def save_fitted(samples: Sequence[Sample], matcher: Path, stance: Path) -> dict[str, float]:
+    weights = fit_weights(samples)
+    samples = [one._replace(found=weighed(one.found, weights)) for one in samples]
     fitted = fit_policy(samples)
-    gate = {"least_match": _least_match(samples, fitted)}
+    gate = weights | {"least_match": _least_match(samples, weights, fitted)}
     replace(Adapter.load(matcher, "matcher"), thresholds=gate).save(matcher)
     replace(Adapter.load(stance, "stance"), thresholds=fitted).save(stance)
     return gate | fitted
+
+
+def fit_weights(samples: Sequence[Sample]) -> dict[str, float]:
+    """On the real posts, as only their right entries are known."""
+    judged = [
+        (finding.opinions, finding.entry.publisher in one.about)
+        for one in samples
+        for finding in one.found
+        if finding.opinions and (one.about or one.kind == "stray")
+    ]
+    model = LogisticRegression(C=10, max_iter=1000).fit(*zip(*judged, strict=True))
+    names = ["intercept", *(f"weight_{name}" for name in Opinions._fields)]
+    values = np.round([*model.intercept_, *model.coef_[0]], 3).tolist()
+    return dict(zip(names, values, strict=True))
+
+
+def weighed(found: Sequence[Finding], weights: Mapping[str, float]) -> list[Finding]:
+    return [
+        replace(one, confidence=one.opinions.confidence(weights)) if one.opinions else one
+        for one in found
+    ]
 
 
 def fit_policy(samples: Sequence[Sample]) -> dict[str, float]:
@@ -95,7 +124,8 @@ def read_samples(
 ) -> Iterator[Sample]:
     def read(entries: list[FactCheck], texts: list[tuple[str, str, set[str]]]) -> Iterator[Sample]:
         with library_of(entries) as url:
-            finder = Finder(LibrarySearch(Library(url)), matcher, reader, LEAST_MATCH_TRIED)
+            lenient = matcher.thresholds | {"least_match": LEAST_MATCH_TRIED}
+            finder = Finder(LibrarySearch(Library(url)), matcher, reader, lenient)
             for kind, text, about in tqdm(texts, "Reading", leave=False):
                 language = detect_language(text)
                 findings = finder.find(Message(text), not find_obstacle(text, language))
@@ -137,13 +167,16 @@ def _overreaching(reader: TrainedStanceReader) -> Iterator[Sample]:
             yield Sample("overreach", detect_language(pair.message), pair.message, [finding], set())
 
 
-def _least_match(samples: Sequence[Sample], fitted: dict[str, float]) -> float:
+def _least_match(
+    samples: Sequence[Sample], weights: dict[str, float], fitted: dict[str, float]
+) -> float:
     """The score below which reading the stance would seldom bring a right entry into view."""
     shown = [
-        finding.match
+        finding.opinions._replace(about=finding.opinions.match).confidence(weights)
         for one in samples
         for finding in one.found
-        if finding.entry.publisher in one.about
+        if finding.opinions
+        and finding.entry.publisher in one.about
         and finding.confidence >= Thresholds.of(fitted, one.language).possible
     ]
     return round(float(np.quantile(shown, MATCHES_LOST)), 3)
