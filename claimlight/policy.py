@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from claimlight.results import Basis, Claim, Language, Stance, Verdict
+from claimlight.results import Basis, Claim, Language, Rating, Stance, Verdict
 from claimlight.text.words import Span, hull, overlaps
 
 if TYPE_CHECKING:
@@ -63,12 +63,13 @@ def stance_of(finding: "Finding", limits: Thresholds) -> Stance:
 
 def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
     """Of one sure match. None where it sides with the truth, but may claim more than that."""
-    rating, stance = finding.entry.rating, stance_of(finding, limits)
+    rating, stance = _case(finding, limits)
     if (rating, stance) in {("false", "agrees"), ("true", "disagrees")}:
         return "fake"
     if (rating, stance) in {("false", "disagrees"), ("true", "agrees")}:
         side = max(finding.stance.passes, finding.stance.refutes)
-        return "real" if side * (1 - finding.stance.more) >= limits.vouch else None
+        says_only_that = finding.stance.about * side * (1 - finding.stance.more)
+        return "real" if says_only_that >= limits.vouch else None
     return None if rating == "unrated" else "unsure"
 
 
@@ -85,6 +86,10 @@ def combine(claims: Sequence[Claim]) -> tuple[Verdict, Basis]:
     return "no_claim", "none"
 
 
+def _case(finding: "Finding", limits: Thresholds) -> tuple[Rating, Stance]:
+    return finding.entry.rating, stance_of(finding, limits)
+
+
 def _is_outranked(finding: "Finding", others: Sequence["Finding"]) -> bool:
     """By one that covers most of the same words."""
     start, end = finding.extent
@@ -93,6 +98,9 @@ def _is_outranked(finding: "Finding", others: Sequence["Finding"]) -> bool:
 
 
 def _weigh(findings: Sequence["Finding"], limits: Thresholds) -> Ruling:
+    # To deny a myth, one often uses the words of a truth on the same topic beside a "not".
+    if _case(findings[0], limits) == ("false", "disagrees"):
+        findings = [one for one in findings if _case(one, limits) != ("true", "disagrees")]
     judged = [(one, verdict_of(one, limits)) for one in findings]
     verdicts = {verdict for _, verdict in judged if verdict}
     # One desk's "false" beside another's "misleading" is no conflict.

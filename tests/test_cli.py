@@ -9,7 +9,7 @@ import pytest
 
 from claimlight.cli.main import main
 
-RUMOUR = "Bill Gates admitted that the vaccine will kill 700,000 people!"
+RUMOUR = "Bill Gates admitted that he bribed the mayor to close all churches!"
 
 
 def run(*arguments, **environment):

@@ -41,6 +41,11 @@ def test_a_sure_match(rating, sides, more, verdict, stance):
     assert (ruling.verdict, ruling.cited[0][1]) == (verdict, stance)
 
 
+def test_denying_a_myth_is_not_taken_for_denying_a_nearby_truth():
+    assert verdicts(finding("false", REFUTES), finding("true", REFUTES, match=0.9)) == ["real"]
+    assert verdicts(finding("false", REFUTES, match=0.9), finding("true", REFUTES)) == ["unsure"]
+
+
 def test_possible_matches_decide_nothing_and_the_likeliest_three_are_offered():
     found = [finding("false", match=score, id=score) for score in (0.4, 0.7, 0.1, 0.5, 0.6)]
     (ruling,) = rule(found, LIMITS)

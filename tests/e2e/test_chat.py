@@ -2,8 +2,8 @@ import pytest
 
 from claimlight.chat.phrases import phrases
 
-ENGLISH = "Bill Gates admitted that the vaccine will kill 700,000 people!"
-CHINESE = "紧急通知：今晚有一批有毒大米流入市场，已有多人死亡，请大家赶快转发给家人朋友！"
+ENGLISH = "Bill Gates admitted that he bribed the mayor to close all churches!"
+CHINESE = "紧急通知：今晚有一批人贩子进入市区，已有多名孩子被抢走，请大家赶快转发给家人朋友！"
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Fit the thresholds on the development sets: `claimlight train thresholds`.
 
-Each is the most generous value that keeps one kind of error to its allowed share. The shares lie
-below what readers are promised, as the development sets are small.
+Each is the most generous value that keeps one kind of error to its allowed share. The
+development sets are small, so a share that allowed no error would let one odd post set a value.
 """
 
 import random
@@ -37,7 +37,7 @@ from .written_pairs import WrittenPairs
 
 STRAYS_DECIDED, STRAYS_SHOWN = 0.03, 0.2
 CALLED_FAKE = {"refuter": 0.05, "truth": 0.007}
-CALLED_REAL = {"spreader": 0.002, "myth": 0.004, "overreach": 0.03}
+CALLED_REAL = {"spreader": 0.005, "myth": 0.005, "overreach": 0.03}
 MATCHES_LOST = 0.01
 
 LEAST_MATCH_TRIED = 0.03
