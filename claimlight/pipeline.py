@@ -46,7 +46,8 @@ class Pipeline:
         if not self.finder or is_same(message, Message(claim)):
             return False
         (stance,) = self.finder.reader(message, [Question(claim, message.span)])
-        return stance.about * stance.refutes >= self.thresholds["side"]
+        # A question is no denial, but its answer would be reversed all the same.
+        return stance.about * (1 - stance.passes) >= self.thresholds["side"]
 
     def _check(self, message: Message, reading: Reading, highlight: Highlight) -> Check:
         text, language = message.text, detect_language(message.written)

@@ -134,7 +134,7 @@ def _first_opinions(
     """Until stance is read, the matcher's opinion stands in for the second."""
     match = log_odds(matches[candidate.question].score)
     best = max(one.nearness for one in rivals if one.stretch == candidate.stretch)
-    return Opinions(match, match, candidate.nearness, best - candidate.nearness)
+    return Opinions(match, match, best - candidate.nearness)
 
 
 def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:
