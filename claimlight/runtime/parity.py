@@ -38,7 +38,7 @@ def sample_rows(job: str, vocabulary: Vocabulary) -> tuple[list[list[int]], list
 
 
 def _sample_pairs(job: str, vocabulary: Vocabulary) -> tuple[list[list[int]], list[list[int]]]:
-    """Checked on pairs that the shipped models find hard, where a decision can tip."""
+    """Checked on pairs that the shipped matcher finds hard, where a decision can tip."""
     rows = []
     for row in _read(shipped("data") / "matching" / "borderline.tsv"):
         claim, message = Message(row["claim"]), Message(row["message"])
