@@ -140,9 +140,10 @@ def test_the_column_may_be_named_in_any_case(save):
 def test_a_bad_row_is_numbered_and_loses_no_other(save, run, tmp_path, name, content):
     assert read(save(name, content)) == ["a b", "line 3!", "c, d"]
     status, _, notes = run(tmp_path / name, "--out", tmp_path / "out.xlsx")
-    errors = [row[-1] for row in load_workbook(tmp_path / "out.xlsx").active.values]
+    header, *rows = load_workbook(tmp_path / "out.xlsx").active.values
+    errors = [row[header.index("error")] for row in rows]
     assert (status, "line 3: not checked" in notes) == (0, True)
-    assert [error and error[:6] for error in errors] == ["error", None, "line 3", None]
+    assert [error and error[:6] for error in errors] == [None, "line 3", None]
 
 
 def test_json_prints_the_same_checks_as_one_at_a_time(save, run, checker, monkeypatch):
