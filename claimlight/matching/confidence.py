@@ -1,0 +1,25 @@
+"""How likely it is that a message is about an entry, from what search and the two models say."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scipy.special import expit, logit
+
+
+class Opinions(NamedTuple):
+    """`match` and `about` are the matcher's and the stance model's, in log odds. `lag` is how
+    far search's score is behind the best for the same stretch. The score itself is left out, as
+    it changes with the library's size and language."""
+
+    match: float
+    about: float
+    lag: float
+
+    def confidence(self, fitted: Mapping[str, float]) -> float:
+        """By a logistic regression, which `claimlight train thresholds` fits."""
+        terms = (fitted[f"weight_{name}"] * value for name, value in self._asdict().items())
+        return float(expit(fitted["intercept"] + sum(terms)))
+
+
+def log_odds(probability: float) -> float:
+    return float(logit(min(max(probability, 1e-5), 1 - 1e-5)))
