@@ -20,6 +20,10 @@ class Opinions(NamedTuple):
         terms = (fitted[f"weight_{name}"] * value for name, value in self._asdict().items())
         return float(expit(fitted["intercept"] + sum(terms)))
 
+    def first_confidence(self, fitted: Mapping[str, float]) -> float:
+        """Until stance is read, the matcher's opinion stands in for the second."""
+        return self._replace(about=self.match).confidence(fitted)
+
 
 def log_odds(probability: float) -> float:
     return float(logit(min(max(probability, 1e-5), 1 - 1e-5)))

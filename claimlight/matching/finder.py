@@ -111,7 +111,7 @@ class Finder:
         questions = list(dict.fromkeys(one.question for one in candidates))
         matches = dict(zip(questions, self.matcher(message, questions), strict=True))
         opinions = {one: _first_opinions(one, candidates, matches) for one in candidates}
-        first = {one: opinions[one].confidence(self.fitted) for one in candidates}
+        first = {one: opinions[one].first_confidence(self.fitted) for one in candidates}
         likely = [one for one in candidates if first[one] >= self.fitted["least_match"]]
         likely.sort(key=lambda one: _urgency(one.entry, first[one]), reverse=True)
         places = {one.question: _place(message, one, matches[one.question]) for one in likely}
@@ -131,10 +131,10 @@ class Finder:
 def _first_opinions(
     candidate: Candidate, rivals: Sequence[Candidate], matches: Mapping[Question, Match]
 ) -> Opinions:
-    """Until stance is read, the matcher's opinion stands in for the second."""
+    """With even odds for the stance model's, which is yet to be read."""
     match = log_odds(matches[candidate.question].score)
     best = max(one.nearness for one in rivals if one.stretch == candidate.stretch)
-    return Opinions(match, match, best - candidate.nearness)
+    return Opinions(match, 0, best - candidate.nearness)
 
 
 def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:

@@ -55,10 +55,6 @@ class Sample(NamedTuple):
 
 def fit(matcher: Path, stance: Path, limit: int | None) -> dict[str, float]:
     samples = list(read_samples(TrainedMatcher(matcher), TrainedStanceReader(stance), limit))
-    return save_fitted(samples, matcher, stance)
-
-
-def save_fitted(samples: Sequence[Sample], matcher: Path, stance: Path) -> dict[str, float]:
     weights = fit_weights(samples)
     samples = [one._replace(found=weighed(one.found, weights)) for one in samples]
     fitted = fit_policy(samples)
@@ -172,7 +168,7 @@ def _least_match(
 ) -> float:
     """The score below which reading the stance would seldom bring a right entry into view."""
     shown = [
-        finding.opinions._replace(about=finding.opinions.match).confidence(weights)
+        finding.opinions.first_confidence(weights)
         for one in samples
         for finding in one.found
         if finding.opinions
