@@ -96,9 +96,9 @@ class Checker:
         check = self.check(paraphrase.text)
         return replace(paraphrase, verdict=check.verdict, basis=check.basis)
 
-    def _refutes(self, text: str, claim: str) -> bool:
+    def _opposes(self, text: str, claim: str) -> bool:
         """For the editors' page, which warns before a message gets the opposite claim's rating."""
-        return self._loaded().refutes(text, claim)
+        return self._loaded().opposes(text, claim)
 
     def _loaded(self) -> Pipeline:
         with self._loading:

@@ -39,7 +39,7 @@ class Pipeline:
         readings = self.classifier.read_all([message.written for message in messages])
         return [self._check(*both, highlight) for both in zip(messages, readings, strict=True)]
 
-    def refutes(self, text: str, claim: str) -> bool:
+    def opposes(self, text: str, claim: str) -> bool:
         from claimlight.matching.matcher import Question
 
         message = Message(text)

@@ -152,4 +152,4 @@ def test_an_editors_last_word_stands_among_many_fact_checks(judged, empty_librar
     ],
 )
 def test_a_claim_that_reverses_its_message_is_noticed(checker, message, claim, is_opposite):
-    assert checker._refutes(message, claim) == is_opposite
+    assert checker._opposes(message, claim) == is_opposite

@@ -47,6 +47,7 @@ def test_every_cleaned_character_points_into_the_text_in_order(text):
     ("text", "words"),
     [
         ("电磁炉会致癌", ["电磁炉", "会", "致癌"]),
+        ("電磁爐會導致癌症", ["電磁爐", "會", "導致", "癌症"]),
         ("Masks don’t help, sugar-free gum", ["Masks", "don’t", "help", "sugar-free", "gum"]),
         ("听说 5G tower 会传播　病毒", ["听说", "5G", "tower", "会", "传播", "病毒"]),
         ("🚨Up 3.5% in CAFÉ", ["Up", "3.5%", "in", "CAFÉ"]),
@@ -70,6 +71,7 @@ def test_words_never_overlap_or_split_a_visible_character(text):
         ['He said "it works."', "It does not."],
         ["喝醋能防病毒。", "真的！", "快转发"],
         ["A line that was\nwrapped here."],
+        ["1. Wash your hands.", "2. Stay at home until day 14.", "Then go out"],
     ],
 )
 def test_sentences_end_where_a_reader_would_end_them(sentences):

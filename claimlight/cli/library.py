@@ -83,7 +83,7 @@ def search(arguments: Namespace) -> None:
     from claimlight.matching.search import LibrarySearch
 
     index = LibrarySearch(Library()).refresh().entries
-    nearest = index.nearest(Message(arguments.text), arguments.limit)
+    nearest = index.nearest(Message(arguments.text), arguments.limit)[: arguments.limit]
     matches = [match for match in nearest if match.similarity >= LEAST_SIMILARITY]
     for match in matches:
         _print(match.entry, arguments.json, similarity=round(match.similarity, 3))

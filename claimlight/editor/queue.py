@@ -108,7 +108,7 @@ def _decide(copies: list[Reported]) -> str:
         return "Closed without a fact-check."
     messages = [copy.text for copy in copies]
     entry = written(request.form, messages)
-    opposed = (services().checker._refutes(text, entry.claim) for text in messages)
+    opposed = (services().checker._opposes(text, entry.claim) for text in messages)
     if not request.form.get("is_same") and any(opposed):
         raise OppositeError
     entry_id = services().library.save(entry)

@@ -79,12 +79,13 @@ class EntryIndex:
         self._leads = np.array([EDITORS_LEAD * entry.is_by_editor for entry in entries], np.float32)
         self._index = Index(embed, [as_query(one.text) for one in self._wordings], name)
         self._by_link = defaultdict(list)
-        for wording in self._wordings:
+        for row, wording in enumerate(self._wordings):
             for link in links_in(wording.text):
-                self._by_link[link].append(wording)
+                self._by_link[link].append(row)
 
     def nearest(self, message: Message, limit: int) -> list[Candidate]:
-        """By the whole message and by each of its stretches, the nearest first."""
+        """By the whole message and by each of its stretches, the nearest first. Beyond the
+        limit come those that share a link with it."""
         if not self._wordings:
             return []
         queries = {message.query(span): span for span in reversed(message.stretches)}
@@ -99,22 +100,21 @@ class EntryIndex:
             best = np.maximum(best, own)
         scores = np.maximum(whole, best)
         by_entry = np.maximum.reduceat(scores, self._bounds[:-1]) + self._leads
-        candidates = []
         # Counted from the end, so that of an editor's equal answers the latest comes first.
-        for back in lowest(-by_entry[::-1], limit).tolist():
-            start, end = self._bounds[-back - 2], self._bounds[-back - 1]
-            row = start + scores[start:end].argmax()
-            wording, stretch = (
-                self._wordings[int(row)],
+        bounds = (self._bounds[[-back - 2, -back - 1]] for back in lowest(-by_entry[::-1], limit))
+        rows = [int(start + scores[start:end].argmax()) for start, end in bounds]
+        linked = [row for link in sorted(message.links) for row in self._by_link.get(link, ())]
+        # One for each entry.
+        chosen = {self._wordings[row].entry: row for row in rows + linked[-FEWEST_CANDIDATES:]}
+        return [
+            Candidate(
+                *self._wordings[row],
                 queries.get(texts[places[row]], message.span),
+                float(scores[row]),
+                float(self._index.vectors[row] @ vectors[0]),
             )
-            similarity = float(self._index.vectors[row] @ vectors[0])
-            candidates.append(Candidate(*wording, stretch, float(scores[row]), similarity))
-        return candidates
-
-    def sharing_a_link(self, message: Message) -> list[Candidate]:
-        linked = (one for link in sorted(message.links) for one in self._by_link.get(link, ()))
-        return [Candidate(*one, message.span, 1, 1) for one in linked][-FEWEST_CANDIDATES:]
+            for row in chosen.values()
+        ]
 
     def _likeliest(self, queries: list[str]) -> list[str]:
         """The stretches that hold the most of some claim's words."""
@@ -164,8 +164,5 @@ class LibrarySearch:
             self._rebuilding.release()
 
     def candidates(self, message: Message) -> list[Candidate]:
-        """One for each entry."""
-        index = self.refresh().entries
         limit = min(FEWEST_CANDIDATES + len(message.stretches), MOST_CANDIDATES)
-        found = [*index.nearest(message, limit), *index.sharing_a_link(message)]
-        return list({candidate.entry: candidate for candidate in found}.values())
+        return self.refresh().entries.nearest(message, limit)

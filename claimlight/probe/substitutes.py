@@ -11,7 +11,7 @@ from opencc import OpenCC
 
 from claimlight.paths import shipped
 from claimlight.probe.edits import Slot
-from claimlight.text.terms import simplified
+from claimlight.text.simplifying import simplified
 
 # In characters, on each side of the word.
 CONTEXT = 40

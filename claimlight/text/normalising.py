@@ -3,12 +3,11 @@
 Unlike the classifier's, it keeps punctuation, emoji, and the words of hashtags and handles.
 """
 
-from functools import cache
-
 import regex
 
 from claimlight.text.cleaning import LINK, Cleaned, blank, fold
-from claimlight.text.terms import JOINT, simplified
+from claimlight.text.simplifying import simplified_character
+from claimlight.text.terms import JOINT
 
 _UNREAD = regex.compile(
     rf"{LINK}|[#＃@\p{{Co}}\ufffd\x00-\x08\x0e-\x1f]|&(?:amp|lt|gt|quot|nbsp);|[o0]?网页链接",
@@ -28,11 +27,5 @@ def normalise(text: str) -> Cleaned:
     parts = [inserted.get(at, "") + character for at, character in enumerate(spaced)]
     origins = [at for at, part in enumerate(parts) for _ in part]
     folded = fold(*["".join(parts)] * 2)
-    one_script = _HAN.sub(lambda character: _simplified(character[0]), folded.text)
+    one_script = _HAN.sub(lambda character: simplified_character(character[0]), folded.text)
     return Cleaned(one_script, tuple(origins[at] for at in folded.origins))
-
-
-@cache
-def _simplified(character: str) -> str:
-    """One at a time, so that offsets hold."""
-    return simplified(character)[:1]

@@ -8,9 +8,10 @@ from claimlight.text.words import Span
 LONGEST_STRETCH = 240
 
 _ABBREVIATION = r"(?<!\b(?:\p{L}|(?i:dr|mr|mrs|ms|prof|st|vs|etc|gov|sen|rep|inc|approx)))"
+_LIST_NUMBER = r"(?<!(?:^|[\n。：]|[.!?] )[ \t]{0,8}\d\d?)"
 _CLOSERS = r"[\"'”’)）」』】]*+"
 _SENTENCE_END = regex.compile(
-    rf"(?:(?<![.!?])(?:{_ABBREVIATION}\.++|[!?]++)[.!?]*+{_CLOSERS}(?=\s|\p{{Han}})"
+    rf"(?:(?<![.!?])(?:{_ABBREVIATION}{_LIST_NUMBER}\.++|[!?]++)[.!?]*+{_CLOSERS}(?=\s|\p{{Han}})"
     rf"|[。！？]++{_CLOSERS}"
     # A line that goes on in lower case was only wrapped.
     r"|\n(?![ \t]*\p{Ll}))"

@@ -1,12 +1,10 @@
 """One spelling for texts that are compared, and the terms by which they are searched."""
 
-from functools import cache
-
 import regex
-from opencc import OpenCC
 from Stemmer import Stemmer
 
 from claimlight.text.cleaning import clean
+from claimlight.text.simplifying import simplified
 from claimlight.text.words import FUNCTION_WORDS, word_spans
 
 _TAG = regex.compile(r"[#@]([A-Za-z0-9_]+)")
@@ -27,10 +25,6 @@ def plain(text: str) -> str:
     return _XINGUAN.sub("新冠", _COVID.sub("covid", simplified(cleaned)))
 
 
-def simplified(text: str) -> str:
-    return text if text.isascii() else _simplifier().convert(text)
-
-
 def terms(text: str) -> list[str]:
     """The stems of a plain text's content words. Chinese words count by character as well,
     because the same thing is cut differently in different sentences."""
@@ -39,8 +33,3 @@ def terms(text: str) -> list[str]:
     words += [part for word in words if len(word) > 1 for part in regex.findall(r"\p{Han}", word)]
     # A stemmer is cheap to make, and cannot be shared between threads.
     return Stemmer("english", 0).stemWords([word for word in words if word not in FUNCTION_WORDS])
-
-
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")

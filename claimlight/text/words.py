@@ -10,6 +10,7 @@ from typing import Any
 import regex
 
 from claimlight.paths import cache_folder
+from claimlight.text.simplifying import simplified_character
 
 Span = tuple[int, int]
 
@@ -66,10 +67,12 @@ def tagged_words(chinese: str) -> list[tuple[Span, str]]:
 
 
 def _chinese_words(run: regex.Match[str]) -> Iterator[Span]:
-    """jieba is given one code point for each visible character, without selectors or marks."""
+    """jieba is given one code point for each visible character, without selectors or marks, and
+    in the Simplified script, which alone its dictionary knows."""
     graphemes = _GRAPHEME.findall(run[0])
     offsets = list(accumulate(map(len, graphemes), initial=run.start()))
-    for _, start, end in _jieba().tokenize("".join(grapheme[0] for grapheme in graphemes)):
+    characters = "".join(simplified_character(grapheme[0]) for grapheme in graphemes)
+    for _, start, end in _jieba().tokenize(characters):
         yield offsets[start], offsets[end]
 
 

@@ -14,8 +14,7 @@ class Pair:
     """What is not known is None or empty. `sides` are those that it may take.
 
     `spans` make the claim. `focus` is where search would have pointed. `kind` is its frame's, or
-    else `real`, `statement`, `near` (a neighbour's statement), `written`, or `overreach` (a
-    written message that claims more or takes no side).
+    one of those that docs/training.md lists.
     """
 
     claim: str
@@ -25,7 +24,7 @@ class Pair:
     more: bool | None = None
     spans: tuple[Span, ...] = ()
     focus: Span | None = None
-    kind: str = "real"
+    kind: str = "unrelated"
 
     @classmethod
     def labelled(cls, claim: str, message: str, label: Label, focus: Span | None = None) -> "Pair":

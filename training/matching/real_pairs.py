@@ -39,6 +39,11 @@ class RealPairs:
             ]
 
     def epoch(self, rng: random.Random) -> Iterator[Pair]:
+        for pair in self._drawn(rng):
+            kind = "spreading" if pair.sides == ("passes",) else "objecting"
+            yield replace(pair, kind=kind) if pair.sides else pair
+
+    def _drawn(self, rng: random.Random) -> Iterator[Pair]:
         yield from self.labelled
         for post in self._searched:
             others = list(self._negatives(post))

@@ -29,7 +29,7 @@ from .written_pairs import WrittenPairs
 
 PAIRS_PER_TASK = 2000
 LONGEST_FRAMED_CLAIM = 200
-KEPT = 0.05
+KEPT = 0.2
 
 
 def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
@@ -49,7 +49,7 @@ def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
 def _favouring(kinds: Sequence[str], pairs: list[Pair], rng: random.Random) -> list[Pair]:
     """Each of these kinds as often as it is named, and a few others, lest they be forgotten."""
     if unknown := set(kinds) - {pair.kind for pair in pairs}:
-        raise InputError(f"no pair is of the kind {min(unknown)}; see data/matching/frames.tsv")
+        raise InputError(f"no pair is of the kind {min(unknown)}; see docs/training.md")
     return [pair for pair in pairs for _ in range(kinds.count(pair.kind) or rng.random() < KEPT)]
 
 
