@@ -92,17 +92,23 @@ def _case(finding: "Finding", limits: Thresholds) -> tuple[Rating, Stance]:
 
 def _is_outranked(finding: "Finding", others: Sequence["Finding"]) -> bool:
     """By one that covers most of the same words."""
-    start, end = finding.extent
-    higher = (one.extent for one in others if one.entry.rank > finding.entry.rank)
-    return any(min(end, last) - max(start, first) >= (end - start) / 2 for first, last in higher)
+    own = finding.extent
+    higher = (one for one in others if one.entry.rank > finding.entry.rank)
+    return any(len(own & one.extent) >= len(own) / 2 for one in higher)
+
+
+def _is_disputed(findings: Sequence["Finding"]) -> bool:
+    rated = {(one.entry.claim_key, one.entry.rating) for one in findings}
+    return any((claim, "true") in rated for claim, rating in rated if rating == "false")
 
 
 def _weigh(findings: Sequence["Finding"], limits: Thresholds) -> Ruling:
     # To deny a myth, one often uses the words of a truth on the same topic beside a "not".
-    if _case(findings[0], limits) == ("false", "disagrees"):
+    is_disputed = _is_disputed(findings)
+    if _case(findings[0], limits) == ("false", "disagrees") and not is_disputed:
         findings = [one for one in findings if _case(one, limits) != ("true", "disagrees")]
     judged = [(one, verdict_of(one, limits)) for one in findings]
-    verdicts = {verdict for _, verdict in judged if verdict}
+    verdicts = set() if is_disputed else {verdict for _, verdict in judged if verdict}
     # One desk's "false" beside another's "misleading" is no conflict.
     is_fake = "fake" in verdicts and "real" not in verdicts
     verdict: Verdict = "fake" if is_fake else "real" if verdicts == {"real"} else "unsure"

@@ -6,6 +6,7 @@ import pytest
 
 from claimlight import Checker
 from claimlight.library.entry import BY_EDITOR, FactCheck
+from claimlight.matching.copies import opens_otherwise
 from claimlight.matching.message import Message
 from claimlight.text.sentences import on_one_line
 
@@ -72,6 +73,7 @@ def test_the_truth_cut_from_a_false_denial_is_not_fake(judged):
 def test_a_bare_link_gets_the_answer_of_the_entry_that_is_about_it(judged):
     entry = answer("Free stickers, today only! https://www.gift.example/Ab3?id=7", "false")
     assert judged("http://gift.example/Ab3/?utm_source=line&id=7", entry) == "fake"
+    assert judged("gift.example/Ab3?id=7") == "fake"
     assert judged("Scam, beware https://gift.example/Ab3?id=7") is None
     assert judged("https://gift.example/Ab3?id=8") is None
     assert judged("https://gift.example/ab3?id=7") is None
@@ -81,6 +83,31 @@ def test_the_latest_answer_holds_in_other_words(judged):
     claim = "The harbour ferry is free on Mondays"
     first, second = (replace(answer(claim, r), revised=n) for n, r in [(1, "true"), (2, "false")])
     assert judged("You don't pay for the harbour ferry on a Monday", first, second) == "fake"
+
+
+def test_a_correction_holds_for_the_messages_of_the_earlier_answer(judged):
+    link = "https://ferry.example/offer"
+    first = replace(answer("The ferry is free", "true"), wordings=(link, CHAIN), revised=1)
+    assert judged(link, first, replace(answer("The ferry is free.", "false"), revised=2)) == "fake"
+    assert judged(CHAIN) == "fake"
+
+
+def test_a_shared_link_does_not_hide_the_wording_that_was_copied(judged):
+    first, second = (f"{text} https://dam.example/a" for text in (on_one_line(CHAIN), "Read this"))
+    entry = replace(answer("The dam has cracked", "true"), wordings=(first, second))
+    assert judged(first, entry) == "real"
+
+
+def test_a_true_message_hides_no_myth_that_is_put_into_it(judged):
+    myth = "Sorrel soup cures mumps."
+    entries = answer(CHAIN, "true"), FactCheck(myth, "false", "False")
+    assert judged(CHAIN.replace("dam.", f"dam. {myth}"), *entries) == "fake"
+
+
+def test_a_comma_that_reverses_a_truth_makes_no_copy():
+    truth = Message("No vaccines cause autism, doctors say")
+    assert opens_otherwise(Message("No, vaccines cause autism, doctors say"), truth)
+    assert not opens_otherwise(Message("NO VACCINES CAUSE AUTISM，DOCTORS SAY!"), truth)
 
 
 def test_a_true_message_vouches_for_nothing_added_or_changed(judged):
@@ -103,7 +130,9 @@ def test_an_editors_correction_holds_for_other_wordings(judged):
 
 def test_an_accusation_does_not_ride_on_a_true_sentence(checker):
     fact = "Antibiotics do not kill viruses."
-    assert checker.check(f"{fact} The mayor stole the repair budget.").verdict == "unsure"
+    check = checker.check(f"{fact} The mayor stole the repair budget.")
+    assert check.verdict == "unsure"
+    assert not any(one.weight and one.text in fact for one in check.segments)
     assert checker.check(f"{fact} See you at five.").verdict == "real"
 
 

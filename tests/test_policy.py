@@ -11,8 +11,9 @@ LIMITS = Thresholds(sure=0.8, possible=0.3, side=0.7, vouch=0.8)
 PASSES, REFUTES, UNCLEAR = (0.98, 0.01), (0.01, 0.98), (0.4, 0.4)
 
 
-def finding(rating, sides=PASSES, match=0.99, more=0.0, span=(0, 10), **fields):
-    return Finding(FactCheck("c", rating, **fields), span, match, Stance(match, *sides, more))
+def finding(rating, sides=PASSES, match=0.99, more=0.0, span=(0, 10), claim=None, **fields):
+    entry = FactCheck(claim or f"a {rating} claim", rating, **fields)
+    return Finding(entry, span, match, Stance(match, *sides, more))
 
 
 def verdicts(*findings):
@@ -58,6 +59,13 @@ def test_a_conflict_is_unsure_and_shows_both_sides():
     (ruling,) = rule([*[finding("false")] * 4, finding("true", match=0.9)], LIMITS)
     assert ruling.verdict == "unsure"
     assert {one.entry.rating for one, _ in ruling.cited} == {"true", "false"}
+
+
+@pytest.mark.parametrize("sides", [PASSES, REFUTES])
+@pytest.mark.parametrize("more", [0, 0.4])
+@pytest.mark.parametrize("ratings", [("true", "false"), ("false", "true")])
+def test_a_claim_rated_both_ways_decides_nothing(sides, more, ratings):
+    assert verdicts(*(finding(one, sides, more=more, claim="c") for one in ratings)) == ["unsure"]
 
 
 def test_misleading_does_not_conflict_with_false_but_does_with_true():

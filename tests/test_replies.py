@@ -200,7 +200,11 @@ def respond(monkeypatch):
     answers = SimpleNamespace(topics={"emergency": topic}, find=lambda question: topic)
     monkeypatch.setattr(responder, "shared_embedder", lambda: None)
     monkeypatch.setattr(responder, "Answers", lambda embed: answers)
-    return lambda text, check: responder.Responder(Chat(replace(check, text=text))).respond(text)
+
+    def respond(text, check, asked=None):
+        return responder.Responder(Chat(replace(check, text=asked or text))).respond(text)
+
+    return respond
 
 
 @pytest.mark.parametrize("text", ["Does garlic cure COVID?", "I ate garlic and I can't breathe"])
@@ -208,6 +212,10 @@ def test_answers_and_urgent_advice_give_way_to_no_possible_match(respond, text):
     response = respond(text, possible(score=0.9))
     assert (response.topic.name, response.check) == ("any", None)
     assert respond(text, UNCLEAR).check
+
+
+def test_an_urgent_sign_counts_in_what_looks_like_a_request(respond):
+    assert respond("I just got this chest pain: help", possible(), asked="help").topic
 
 
 def test_a_long_rumour_with_urgent_signs_is_checked_without_a_question(respond):

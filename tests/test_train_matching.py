@@ -12,7 +12,7 @@ from claimlight.training.matching.corpus import Corpus
 from claimlight.training.matching.labels import Label, read_rows
 from claimlight.training.matching.pairs import Pair
 from claimlight.training.matching.sources import Post
-from claimlight.training.matching.thresholds import Sample, fit_policy
+from claimlight.training.matching.thresholds import Sample, fit_policy, fit_weights
 from claimlight.training.matching.train import train
 from claimlight.training.matching.written_pairs import WrittenPairs
 from claimlight.training.recipe import PairRecipe
@@ -21,6 +21,7 @@ from transformers import BertConfig, BertForSequenceClassification
 
 from claimlight import Checker, ClaimlightError, InputError
 from claimlight.library.entry import FactCheck
+from claimlight.matching.confidence import Opinions
 from claimlight.matching.finder import Finding
 from claimlight.matching.matcher import Question, TrainedMatcher
 from claimlight.matching.message import Message
@@ -118,7 +119,8 @@ def test_thresholds_hold_each_error_to_its_share():
         for language, scale in [("en", 100), ("zh", 200)]
         for score in range(100)
     ]
-    samples += [sample(kind, "en", 1, 0.605, 0.3) for kind in ("refuter", "truth")]
+    samples += [sample(kind, "en", 1, 0.605, 0.3) for kind in ("refuter-en", "truth")]
+    samples += [sample("refuter-zh", "zh", 1, 0.01, 0.9)] * 50
     samples += [sample(kind, "en", 1, 0.1, 0.855) for kind in ("spreader", "myth", "overreach")]
     assert fit_policy(samples) == {
         "sure_en": 0.97,
@@ -128,3 +130,16 @@ def test_thresholds_hold_each_error_to_its_share():
         "side": 0.61,
         "vouch": 0.86,
     }
+
+
+def test_a_match_is_weighed_by_the_opinion_that_tells_right_entries_from_wrong():
+    def sample(entry, match, about):
+        opinions, stance = Opinions(match, about, 0), Stance(1, 1, 0, 0)
+        finding = Finding(FactCheck("c", "false", publisher=entry), (0, 1), 0, stance)
+        return Sample("spreader", "en", "", [replace(finding, opinions=opinions)], {"right"})
+
+    cases = [("right", 2), ("wrong", -2)]
+    weights = fit_weights([sample(*case, noise) for case in cases for noise in (-3, 3)])
+    assert (
+        Opinions(2, -3, 0).confidence(weights) > 0.9 > 0.1 > Opinions(-2, 3, 0).confidence(weights)
+    )

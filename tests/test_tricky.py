@@ -1,4 +1,5 @@
-"""Kinds of message that have misled fact-checking bots. No model was trained on these."""
+"""Kinds of message that have misled fact-checking bots. No model was trained on these messages,
+though some were on frames like theirs."""
 
 import pytest
 

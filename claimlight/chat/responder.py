@@ -32,7 +32,7 @@ class Responder:
         asked = claim_in(message)
         check = self._checker.check(asked)
         text, is_short = plain(asked), len(asked) <= LONGEST_QUESTION
-        if describes_emergency(text):
+        if describes_emergency(plain(message)):
             # A forwarded rumour may name such signs too, and still needs its verdict.
             needs_verdict = check.basis == "fact_check" or check.verdict == "fake" or not is_short
             emergency = self._answers.topics["emergency"]

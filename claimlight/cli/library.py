@@ -79,10 +79,11 @@ def export_file(arguments: Namespace) -> None:
 
 def search(arguments: Namespace) -> None:
     validate(arguments.text)
+    from claimlight.matching.embedder import shared_embedder
     from claimlight.matching.message import Message
-    from claimlight.matching.search import LibrarySearch
+    from claimlight.matching.search import EntryIndex
 
-    index = LibrarySearch(Library()).refresh().entries
+    index = EntryIndex(shared_embedder(), Library().entries(), "library")
     nearest = index.nearest(Message(arguments.text), arguments.limit)[: arguments.limit]
     matches = [match for match in nearest if match.similarity >= LEAST_SIMILARITY]
     for match in matches:

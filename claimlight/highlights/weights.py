@@ -40,10 +40,16 @@ def highlight_claims(
 
 
 def _marked(claims: Sequence[Claim]) -> list[Claim]:
-    """Fake claims if there are any, else matched ones that are unsure, else all unsure ones."""
+    """Fake claims if there are any, else matched ones that are unsure, else all unsure ones.
+    Never one that sides with a fact-check."""
     fake = [claim for claim in claims if claim.verdict == "fake"]
-    unsure = [claim for claim in claims if claim.verdict == "unsure"]
+    unsure = [claim for claim in claims if claim.verdict == "unsure" and not _is_upheld(claim)]
     return fake or [claim for claim in unsure if claim.evidence] or unsure
+
+
+def _is_upheld(claim: Claim) -> bool:
+    cases = {(one.rating, one.stance) for one in claim.evidence}
+    return bool(cases) and cases <= {("true", "agrees"), ("false", "disagrees")}
 
 
 def _strength(marked: Sequence[Claim], reading: Reading) -> float:

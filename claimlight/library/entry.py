@@ -1,7 +1,9 @@
 """One fact-check."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from claimlight.results import Rating
 from claimlight.tables.cells import plain_name
@@ -39,6 +41,11 @@ class FactCheck:
         return tuple(filter(None, [self.claim, self.translated_claim, *self.wordings]))
 
     @property
+    def claim_key(self) -> str:
+        """Equal for entries that rate the same claim in the same words."""
+        return self.claim.casefold().strip(" .。!！")
+
+    @property
     def is_by_editor(self) -> bool:
         return self.origin == BY_EDITOR
 
@@ -52,3 +59,19 @@ class FactCheck:
         """Equal for two copies of one publisher's rating of one claim."""
         parts = self.claim.casefold(), self.url, self.publisher.casefold()
         return hashlib.sha256(repr((*parts, plain_name(self.original_rating))).encode()).hexdigest()
+
+
+def as_corrected(entries: Iterable[FactCheck]) -> Iterator[FactCheck]:
+    """The editors' latest answer replaces the other entries on its claim, in all their wordings."""
+    by_claim = defaultdict(list)
+    for entry in entries:
+        by_claim[entry.claim_key].append(entry)
+    for same in by_claim.values():
+        latest = max(same, key=lambda entry: entry.rank)
+        if not latest.is_by_editor:
+            yield from same
+            continue
+        wordings = dict.fromkeys(text for one in same for text in one.all_wordings)
+        opposites = dict.fromkeys(text for one in same for text in one.opposites)
+        others = (text for text in wordings if text not in (latest.claim, latest.translated_claim))
+        yield replace(latest, wordings=tuple(others), opposites=tuple(opposites))

@@ -14,15 +14,24 @@ LEAST_SHARE_EDITED = 0.7
 
 
 class Overlap(NamedTuple):
-    """Where the shared text stands in the message, and in the known one, and its share of that."""
+    """Where the shared text stands in the message, and in the known one, and its share of that.
+
+    `shared` are the offsets of its characters in the message.
+    """
 
     span: Span
     known_span: Span
     share: float
+    shared: frozenset[int]
 
 
 def is_same(message: Message, known: Message) -> bool:
     return message.letters.text == known.letters.text != ""
+
+
+def opens_otherwise(message: Message, known: Message) -> bool:
+    """Up to the first comma, which can reverse a claim: "No, vaccines cause autism"."""
+    return not is_same(*(Message(one.normalised.text.split(",")[0]) for one in (message, known)))
 
 
 def is_trimmed(message: Message, known: Message, is_a_message: bool) -> bool:
@@ -43,6 +52,7 @@ def edited_copy(message: Message, known: Message) -> Overlap | None:
         (own.origins[shared[0]], own.origins[shared[-1]] + 1),
         (other.origins[known_shared[0]], other.origins[known_shared[-1]] + 1),
         len(known_shared) / len(other.text),
+        frozenset(own.origins[at] for at in shared),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from claimlight.library.entry import FactCheck
 from claimlight.matching.confidence import Opinions, log_odds
@@ -11,6 +12,7 @@ from claimlight.matching.copies import (
     is_about_another_link,
     is_same,
     is_trimmed,
+    opens_otherwise,
 )
 from claimlight.matching.matcher import Match, Matcher, Question
 from claimlight.matching.message import Message
@@ -28,8 +30,8 @@ VERBATIM = Stance(about=1, passes=1, refutes=0, more=0)
 class Finding:
     """A fact-check that a message may be about, in the sentences of `span`.
 
-    `pieces` make the claim. A copy has none, as all of it is what was checked. A tentative
-    finding is offered, and never decides.
+    `pieces` make the claim. A copy has none, as all of it is what was checked, or, if it was
+    edited, the `shared` characters. A tentative finding is offered, and never decides.
     """
 
     entry: FactCheck
@@ -39,10 +41,12 @@ class Finding:
     pieces: tuple[Span, ...] = ()
     is_tentative: bool = False
     opinions: Opinions | None = None
+    shared: frozenset[int] = frozenset()
 
-    @property
-    def extent(self) -> Span:
-        return hull(self.pieces or [self.span])
+    @cached_property
+    def extent(self) -> frozenset[int]:
+        """The offsets of the characters that it is about."""
+        return self.shared or frozenset(range(*hull(self.pieces or [self.span])))
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,8 @@ class Finder:
         self, message: Message, known: Message, candidate: Candidate, is_readable: bool
     ) -> Finding | None:
         copy = Finding(candidate.entry, message.span, 1, VERBATIM)
-        if is_same(message, known):
+        may_vouch = is_readable and candidate.is_true
+        if is_same(message, known) and not (may_vouch and opens_otherwise(message, known)):
             # An added emoji can turn it into a joke, or cross it out.
             if is_readable and message.emoji - known.emoji:
                 return replace(copy, stance=self._read(message, known.text, message.span))
@@ -101,7 +106,9 @@ class Finder:
             stance = read if is_whole else read._replace(more=1.0)
             # A false message has true passages too.
             span, is_passage = message.sentences_of(overlap.span), overlap.share < LEAST_SHARE
-            return replace(copy, span=span, stance=stance, is_tentative=is_passage)
+            return replace(
+                copy, span=span, stance=stance, is_tentative=is_passage, shared=overlap.shared
+            )
         return None
 
     def _read(self, message: Message, claim: str, focus: Span) -> Stance:
@@ -144,7 +151,7 @@ def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | 
         return None
     has_path = any("/" in link or "?" in link for link in known.links)
     is_its_subject = message.links == known.links and (has_path or known.says_little)
-    is_sure = is_its_subject and not message.letters.text
+    is_sure = is_its_subject and not message.beside_links.letters.text
     return Finding(entry, message.span, 1, VERBATIM, is_tentative=not is_sure)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import regex
 
 from claimlight.text.cleaning import Cleaned
-from claimlight.text.links import links_in
+from claimlight.text.links import links_in, without_links
 from claimlight.text.normalising import normalise
 from claimlight.text.pasted import as_written
 from claimlight.text.sentences import stretch_spans
@@ -58,9 +58,13 @@ class Message:
         return links_in(self.text)
 
     @cached_property
+    def beside_links(self) -> "Message":
+        return Message(without_links(self.text)) if self.links else self
+
+    @cached_property
     def says_little(self) -> bool:
         """Like "look at this video", which could stand in any message."""
-        text = self.normalised.text
+        text = self.beside_links.normalised.text
         words = (text[start:end] for start, end in word_spans(text))
         return sum(word not in FUNCTION_WORDS for word in words) < FEWEST_WORDS
 

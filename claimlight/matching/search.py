@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimlight.library.entry import FactCheck
+from claimlight.library.entry import FactCheck, as_corrected
 from claimlight.library.store import Library
 from claimlight.matching.embedder import Embedder, Vectors, shared_embedder
 from claimlight.matching.index import Index, lowest
@@ -104,8 +104,9 @@ class EntryIndex:
         bounds = (self._bounds[[-back - 2, -back - 1]] for back in lowest(-by_entry[::-1], limit))
         rows = [int(start + scores[start:end].argmax()) for start, end in bounds]
         linked = [row for link in sorted(message.links) for row in self._by_link.get(link, ())]
-        # One for each entry.
-        chosen = {self._wordings[row].entry: row for row in rows + linked[-FEWEST_CANDIDATES:]}
+        # One for each entry: its nearest wording, or the nearest of those with the link.
+        rows += sorted(linked, key=lambda row: scores[row])[-FEWEST_CANDIDATES:]
+        chosen = {self._wordings[row].entry: row for row in rows}
         return [
             Candidate(
                 *self._wordings[row],
@@ -155,9 +156,8 @@ class LibrarySearch:
         try:
             token = self._library.change_token()
             if not self._current or self._current.token != token:
-                self._current = Indexed(
-                    token, EntryIndex(self.embed, self._library.entries(), "library")
-                )
+                entries = list(as_corrected(self._library.entries()))
+                self._current = Indexed(token, EntryIndex(self.embed, entries, "library"))
             self._noticed.clear()
             return self._current
         finally:

@@ -18,6 +18,10 @@ def links_in(text: str) -> set[str]:
     return {_canonical(link[0].rstrip(".,;:!?)]>\"'")) for link in found}
 
 
+def without_links(text: str) -> str:
+    return _LINK.sub(" ", text.translate(_HALF_WIDTH))
+
+
 def _canonical(link: str) -> str:
     host, path, query, route = _PARTS.findall(link)[0]
     kept = sorted(field for field in query.split("&") if not _TRACKING.match(field))

@@ -9,8 +9,8 @@ _TIME = r"(?:(?:[上下中]午|[早晚]上|凌晨)\h?)?\d{1,2}:\d\d(?::\d\d)?(?:
 _STAMP = rf"(?:{_DAY}(?:,|\hat)?\h{{1,3}}{_TIME}|{_TIME},?\h{{1,3}}{_DAY})"
 _BRACKETED = rf"\[(?:{_STAMP}|(?:\d\d?/\d\d?,?\h)?{_TIME}(?:,\h\d\d?/\d\d?)?)\]"
 # Short, as whatever passes for a name goes unread.
-_WORD = r"(?:(?:dr|mrs?|ms)\.|[^\s\p{Han}:：.,，。!！?？]{1,20}+|\p{Han}{1,6}+){1,2}"
-_NAME = rf"{_WORD}(?:\h{_WORD}){{0,3}}"
+_WORD = r"(?:(?:dr|mrs?|ms|[a-z])\.|[^\s\p{Han}:：.,，。!！?？]{1,20}+|\p{Han}{1,6}+){1,2}"
+_NAME = rf"(?:\+\d[\d\h()-]{{6,20}}\d|{_WORD},\h{_WORD}|{_WORD}(?:\h{_WORD}){{0,3}})"
 _SENDER = rf"(?:{_NAME}(?<!\d\b(?=:\d))[:：](?!//))?"
 _ADDRESS = rf"(?:{_NAME}\h)?<?[\w.+-]{{1,64}}@[\w.-]{{1,64}}>?"
 _ADDED_BY_APPS = regex.compile(
@@ -29,7 +29,8 @@ _ADDED_BY_APPS = regex.compile(
             rf"from:\h{_NAME}(?=\r?\n[\h>]*(?:sent|date):)",
             rf"(?:sent|date|发送时间|日期)[:：][^\n]{{0,40}}?{_TIME}[^\n]{{0,12}}$",
             r"(?:(?:subject|主[题旨])[:：]\h*)?(?:(?:fwd?|re|回复|转发)[:：]\h*)+|subject:",
-            r"on\h[^\n]{0,40}\d[^\n]{0,100}\s+wrote:(?=\h*\r?$)",
+            rf"on\h(?=[^\n]{{0,140}}?(?:{_TIME}|@))[^\n]{{0,40}}\d[^\n]{{0,100}}"
+            rf"(?:\n[\h>]*+{_ADDRESS})?\s+wrote:(?=\h*\r?$)",
             r"[-\h\[]*+(?:begin\h)?(?:forwarded(?:\hmessage|\hmany\htimes)?|original\hmessage)"
             r"[-:\h\]]*+(?=\r?$)",
         ]

@@ -36,7 +36,7 @@ from .trials import REFUTERS, TRIMMED, Trial
 from .written_pairs import WrittenPairs
 
 STRAYS_DECIDED, STRAYS_SHOWN = 0.03, 0.2
-CALLED_FAKE = {"refuter": 0.05, "truth": 0.007}
+CALLED_FAKE = {"refuter-en": 0.1, "refuter-zh": 0.07, "truth": 0.007}
 CALLED_REAL = {"spreader": 0.005, "myth": 0.005, "overreach": 0.03}
 MATCHES_LOST = 0.01
 
@@ -144,10 +144,10 @@ def _with_entries(trial: Trial) -> Iterator[tuple[str, str, set[str]]]:
     library = trial.corpus.libraries[trial.language]
     for group, posts in trial.groups.items():
         for post in posts:
-            is_false = (
-                group not in REFUTERS | TRIMMED and library[post.entries[0]].rating == "false"
-            )
-            kind = "refuter" if group in REFUTERS else "spreader" if is_false else "post"
+            is_false = group not in TRIMMED and library[post.entries[0]].rating == "false"
+            kind = "spreader" if is_false else "post"
+            # English has few, which those in Chinese would drown.
+            kind = f"refuter-{trial.language}" if group in REFUTERS else kind
             yield kind, post.text, trial.corpus.about(post)
 
 
