@@ -16,17 +16,20 @@ LEANS_FAKE = 0.8
 
 @dataclass(frozen=True)
 class Thresholds:
-    """`sure` and `possible` are for a match, `side` for a stance, and `vouch` for `real`."""
+    """`sure` and `possible` are for a match, and `side` for a stance. `real` takes a side of
+    `vouch`, and a chance of `no_more` that the message claims nothing else."""
 
     sure: float
     possible: float
     side: float
     vouch: float
+    no_more: float
 
     @classmethod
     def of(cls, saved: Mapping[str, float], language: Language) -> "Thresholds":
         own = "zh" if language == "zh" else "en"
-        return cls(saved[f"sure_{own}"], saved[f"possible_{own}"], saved["side"], saved["vouch"])
+        of_stance = saved["side"], saved["vouch"], saved["no_more"]
+        return cls(saved[f"sure_{own}"], saved[f"possible_{own}"], *of_stance)
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,10 @@ def rule(findings: Sequence["Finding"], limits: Thresholds) -> list[Ruling]:
     ranked = sorted(findings, key=lambda one: -one.confidence)
     shown = [one for one in ranked if one.confidence >= limits.possible]
     sure = [one for one in ranked if one.confidence >= limits.sure and not one.is_tentative]
-    # The editors' latest answer may be the correction of any other. If it only may be the same
-    # claim, the reader is asked rather than told that an outdated answer is true.
+    # The reader is asked rather than told "real" if the message may also pass on a myth, or if
+    # the editors' later answer may be on the same claim.
+    if any(_case(one, limits) == ("false", "agrees") for one in shown if one not in sure):
+        sure = [one for one in sure if verdict_of(one, limits) != "real" or one.entry.is_by_editor]
     if standing := [
         one
         for one in sure
@@ -67,9 +72,9 @@ def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
     if (rating, stance) in {("false", "agrees"), ("true", "disagrees")}:
         return "fake"
     if (rating, stance) in {("false", "disagrees"), ("true", "agrees")}:
-        side = max(finding.stance.passes, finding.stance.refutes)
-        says_only_that = finding.stance.about * side * (1 - finding.stance.more)
-        return "real" if says_only_that >= limits.vouch else None
+        about, passes, refutes, more = finding.stance
+        is_firm = about * max(passes, refutes) >= limits.vouch
+        return "real" if is_firm and 1 - more >= limits.no_more else None
     return None if rating == "unrated" else "unsure"
 
 

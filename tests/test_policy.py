@@ -7,7 +7,7 @@ from claimlight.matching.finder import Finding
 from claimlight.matching.stance import Stance
 from claimlight.policy import Thresholds, judge_wording, rule
 
-LIMITS = Thresholds(sure=0.8, possible=0.3, side=0.7, vouch=0.8)
+LIMITS = Thresholds(sure=0.8, possible=0.3, side=0.7, vouch=0.8, no_more=0.8)
 PASSES, REFUTES, UNCLEAR = (0.98, 0.01), (0.01, 0.98), (0.4, 0.4)
 
 
@@ -93,6 +93,12 @@ def test_an_answer_on_one_sentence_does_not_outrank_that_on_the_whole_message():
 
 def test_an_answer_that_may_have_been_corrected_vouches_for_nothing():
     assert verdicts(finding("true"), finding("false", match=0.5, origin=BY_EDITOR)) == [None]
+
+
+def test_a_message_that_may_pass_on_a_myth_is_not_real():
+    assert verdicts(finding("true"), finding("false", match=0.5)) == [None]
+    assert verdicts(finding("true"), finding("false", REFUTES, match=0.5)) == ["real"]
+    assert verdicts(finding("true", origin=BY_EDITOR), finding("false", match=0.5)) == ["real"]
 
 
 def test_wording_is_fake_or_unsure():

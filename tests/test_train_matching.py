@@ -122,6 +122,7 @@ def test_thresholds_hold_each_error_to_its_share():
     samples += [sample(kind, "en", 1, 0.605, 0.3) for kind in ("refuter-en", "truth")]
     samples += [sample("refuter-zh", "zh", 1, 0.01, 0.9)] * 50
     samples += [sample(kind, "en", 1, 0.1, 0.855) for kind in ("spreader", "myth", "overreach")]
+    samples += [sample("spreader", "en", 1, 0.555, 0.1)]
     assert fit_policy(samples) == {
         "sure_en": 0.97,
         "possible_en": 0.8,
@@ -129,17 +130,21 @@ def test_thresholds_hold_each_error_to_its_share():
         "possible_zh": 0.4,
         "side": 0.61,
         "vouch": 0.86,
+        "no_more": 0.5,
     }
 
 
 def test_a_match_is_weighed_by_the_opinion_that_tells_right_entries_from_wrong():
     def sample(entry, match, about):
-        opinions, stance = Opinions(match, about, 0), Stance(1, 1, 0, 0)
+        opinions, stance = Opinions(match, about, 0, 0), Stance(1, 1, 0, 0)
         finding = Finding(FactCheck("c", "false", publisher=entry), (0, 1), 0, stance)
         return Sample("spreader", "en", "", [replace(finding, opinions=opinions)], {"right"})
 
     cases = [("right", 2), ("wrong", -2)]
     weights = fit_weights([sample(*case, noise) for case in cases for noise in (-3, 3)])
     assert (
-        Opinions(2, -3, 0).confidence(weights) > 0.9 > 0.1 > Opinions(-2, 3, 0).confidence(weights)
+        Opinions(2, -3, 0, 0).confidence(weights)
+        > 0.9
+        > 0.1
+        > Opinions(-2, 3, 0, 0).confidence(weights)
     )

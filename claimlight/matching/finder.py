@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from claimlight.library.entry import FactCheck
-from claimlight.matching.confidence import Opinions, log_odds
+from claimlight.matching.confidence import Opinions, log_length, log_odds
 from claimlight.matching.copies import (
     LEAST_SHARE,
     edited_copy,
@@ -117,31 +117,37 @@ class Finder:
     def _matched(self, message: Message, candidates: Sequence[Candidate]) -> Findings:
         questions = list(dict.fromkeys(one.question for one in candidates))
         matches = dict(zip(questions, self.matcher(message, questions), strict=True))
-        opinions = {one: _first_opinions(one, candidates, matches) for one in candidates}
+        opinions = {one: _first_opinions(message, one, candidates, matches) for one in candidates}
         first = {one: opinions[one].first_confidence(self.fitted) for one in candidates}
         likely = [one for one in candidates if first[one] >= self.fitted["least_match"]]
         likely.sort(key=lambda one: _urgency(one.entry, first[one]), reverse=True)
-        places = {one.question: _place(message, one, matches[one.question]) for one in likely}
+        places = {
+            one.stance_question: _place(message, one, matches[one.question]) for one in likely
+        }
         chosen, unread = _choose(places)
         asked = [Question(question.claim, places[question]) for question in chosen]
         stances = dict(zip(chosen, self.reader(message, asked), strict=True))
 
         def finding(one: Candidate) -> Finding:
-            stance, pieces = _towards(one, stances[one.question]), matches[one.question].pieces
+            stance, pieces = stances[one.stance_question], matches[one.question].pieces
             heard = opinions[one]._replace(about=log_odds(stance.about))
-            place, confidence = places[one.question], heard.confidence(self.fitted)
+            place, confidence = places[one.stance_question], heard.confidence(self.fitted)
             return Finding(one.entry, place, confidence, stance, pieces, opinions=heard)
 
-        return Findings(tuple(finding(one) for one in likely if one.question in stances), unread)
+        read = (one for one in likely if one.stance_question in stances)
+        return Findings(tuple(map(finding, read)), unread)
 
 
 def _first_opinions(
-    candidate: Candidate, rivals: Sequence[Candidate], matches: Mapping[Question, Match]
+    message: Message,
+    candidate: Candidate,
+    rivals: Sequence[Candidate],
+    matches: Mapping[Question, Match],
 ) -> Opinions:
     """With even odds for the stance model's, which is yet to be read."""
     match = log_odds(matches[candidate.question].score)
     best = max(one.nearness for one in rivals if one.stretch == candidate.stretch)
-    return Opinions(match, 0, best - candidate.nearness)
+    return Opinions(match, 0, best - candidate.nearness, log_length(message.normalised.text))
 
 
 def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:

@@ -16,6 +16,7 @@ from claimlight.matching.embedder import Embedder, Vectors, shared_embedder
 from claimlight.matching.index import Index, lowest
 from claimlight.matching.matcher import Question
 from claimlight.matching.message import Message, as_query
+from claimlight.text.language import has_chinese
 from claimlight.text.links import links_in
 from claimlight.text.terms import terms
 from claimlight.text.words import Span
@@ -62,6 +63,15 @@ class Candidate:
     @property
     def question(self) -> Question:
         return Question(self.wording, self.stretch)
+
+    @property
+    def stance_question(self) -> Question:
+        """Never of an opposite, whose "not" beside the message's own is easily misread."""
+        if not self.is_opposite:
+            return self.question
+        claim, translated = self.entry.claim, self.entry.translated_claim
+        is_translated = translated and has_chinese(claim) != has_chinese(self.wording)
+        return Question(translated if is_translated else claim, self.stretch)
 
 
 class EntryIndex:

@@ -36,9 +36,10 @@ from .trials import REFUTERS, TRIMMED, Trial
 from .written_pairs import WrittenPairs
 
 STRAYS_DECIDED, STRAYS_SHOWN = 0.03, 0.2
-CALLED_FAKE = {"refuter-en": 0.1, "refuter-zh": 0.07, "truth": 0.007}
-CALLED_REAL = {"spreader": 0.005, "myth": 0.005, "overreach": 0.03}
-MATCHES_LOST = 0.01
+# Truths and myths are each half of the statements, of which 1% may be misjudged.
+CALLED_FAKE = {"refuter-en": 0.1, "refuter-zh": 0.07, "truth": 0.014}
+CALLED_REAL = {"spreader": 0.005, "myth": 0.007, "overreach": 0.03}
+MATCHES_LOST, SPREADERS_LOST = 0.01, 0.05
 
 LEAST_MATCH_TRIED = 0.03
 SCORES = np.round(np.arange(0.1, 1, 0.01), 2).tolist()
@@ -86,14 +87,15 @@ def weighed(found: Sequence[Finding], weights: Mapping[str, float]) -> list[Find
 
 
 def fit_policy(samples: Sequence[Sample]) -> dict[str, float]:
-    fitted = {"vouch": LIKELY[0]}
+    fitted = {"vouch": LIKELY[0], "no_more": LIKELY[0]}
     for language in ("en", "zh"):
         strays = [one.found for one in samples if (one.kind, one.language) == ("stray", language)]
-        best = np.array([max((one.confidence for one in own), default=0) for own in strays])
-        for name, tried, most in [
-            ("sure", LIKELY, STRAYS_DECIDED),
-            ("possible", SCORES, STRAYS_SHOWN),
+        deciding = [[one for one in own if not one.is_tentative] for own in strays]
+        for name, found, tried, most in [
+            ("sure", deciding, LIKELY, STRAYS_DECIDED),
+            ("possible", strays, SCORES, STRAYS_SHOWN),
         ]:
+            best = np.array([max((one.confidence for one in own), default=0) for own in found])
             allowed = (score for score in tried if (best >= score).mean() <= most)
             fitted[f"{name}_{language}"] = next(allowed, tried[-1])
 
@@ -102,16 +104,29 @@ def fit_policy(samples: Sequence[Sample]) -> dict[str, float]:
         rulings = (rule(one.found, Thresholds.of(saved, one.language)) for one in own)
         return sum(any(one.verdict == verdict for one in each) for each in rulings) / len(own)
 
-    for name, verdict, shares in [("side", "fake", CALLED_FAKE), ("vouch", "real", CALLED_REAL)]:
-        allowed = (
-            score
-            for score in LIKELY
-            if all(
-                share_called(verdict, kind, fitted | {name: score}) <= most
-                for kind, most in shares.items()
-            )
+    # Real debunks are too few to show every risk, so `side` is as strict as it can cheaply be.
+    kept = (1 - SPREADERS_LOST) * share_called("fake", "spreader", fitted | {"side": LIKELY[0]})
+    strictest = max(
+        one for one in LIKELY if share_called("fake", "spreader", fitted | {"side": one}) >= kept
+    )
+
+    def holds(verdict: str, shares: Mapping[str, float], tried: dict[str, float]) -> bool:
+        return all(
+            share_called(verdict, kind, fitted | tried) <= most for kind, most in shares.items()
         )
-        fitted[name] = next(allowed, LIKELY[-1])
+
+    sides = (
+        one for one in LIKELY if one >= strictest and holds("fake", CALLED_FAKE, {"side": one})
+    )
+    fitted["side"] = next(sides, LIKELY[-1])
+
+    def for_real(no_more: float) -> dict[str, float]:
+        tried = [{"vouch": one, "no_more": no_more} for one in LIKELY]
+        return next((one for one in tried if holds("real", CALLED_REAL, one)), tried[-1])
+
+    # Either of the two can be eased by tightening the other.
+    pairs = map(for_real, LIKELY[::5])
+    fitted |= max(pairs, key=lambda one: share_called("real", "truth", fitted | one))
     return dict(sorted(fitted.items()))
 
 
