@@ -47,7 +47,7 @@ class Pipeline:
             return False
         (stance,) = self.finder.reader(message, [Question(claim, message.span)])
         # A question is no denial, but its answer would be reversed all the same.
-        return stance.about * (1 - stance.passes) >= self.thresholds["side"]
+        return stance.about * (1 - stance.passes) >= 0.5
 
     def _check(self, message: Message, reading: Reading, highlight: Highlight) -> Check:
         text, language = message.text, detect_language(message.written)

@@ -78,8 +78,8 @@ def test_a_different_false_message_is_not_true(check, text):
         "Claim: Garlic cures COVID\nVerdict: False",
         "网传吃大蒜可以预防新冠肺炎，经核实，该消息为谣言。",
         "Vinegar cures asthma. Snopes debunked this.",
-        pytest.param(f"Myths you should NOT believe:\n{MYTHS}", marks=MISREAD),
-        pytest.param("Debunked: vaccines do not cause autism.", marks=MISREAD),
+        f"Myths you should NOT believe:\n{MYTHS}",
+        "Debunked: vaccines do not cause autism.",
         "辟谣：吃大蒜不能预防新冠肺炎。",
         "Oh sure, vaccines cause autism, and the earth is flat 🙄",
     ],
@@ -97,7 +97,7 @@ def test_a_debunk_or_a_joke_is_not_fake_and_shows_the_fact_check(check, text):
         ("Garlic cures COVID", "fake"),
         ("吃大蒜能治好新冠", "fake"),
         pytest.param(DINNER, "no_claim", marks=MISREAD),
-        pytest.param(WRAPPED, "fake", marks=MISREAD),
+        (WRAPPED, "fake"),
     ],
 )
 def test_a_plain_message(check, text, verdict):

@@ -45,10 +45,13 @@ class TrainedMatcher:
             matcher_pair(vocabulary, encode(vocabulary, Message(claim)), encoded, focus)
             for claim, focus in questions
         ]
-        return list(map(_match, pairs, self._model([pair.ids for pair in pairs])))
+        scores = self._model([pair.ids for pair in pairs])
+        return [_match(message.text, *both) for both in zip(pairs, scores, strict=True)]
 
 
-def _match(pair: Encoded, scores: NDArray) -> Match:
+def _match(text: str, pair: Encoded, scores: NDArray) -> Match:
     making = scores[:, 1] * (pair.offsets[:, 0] != NO_OFFSET)
     pieces = pair.offsets[making > making.max() / 2].tolist()
-    return Match(float(scores[0, 0]), tuple((start, end) for start, end in pieces))
+    # A far full stop would stretch the claim over the sentences between.
+    worded = ((start, end) for start, end in pieces if any(map(str.isalnum, text[start:end])))
+    return Match(float(scores[0, 0]), tuple(worded))

@@ -1,7 +1,6 @@
 """Fit the thresholds on the development sets: `claimlight train thresholds`.
 
-Each is the most generous value that keeps one kind of error to its allowed share. The
-development sets are small, so a share that allowed no error would let one odd post set a value.
+Each is the most generous value that keeps one kind of error to its allowed share.
 """
 
 import random
@@ -36,9 +35,9 @@ from .trials import REFUTERS, TRIMMED, Trial
 from .written_pairs import WrittenPairs
 
 STRAYS_DECIDED, STRAYS_SHOWN = 0.03, 0.2
-# Truths and myths are each half of the statements, of which 1% may be misjudged.
+# Truths are half of the statements, of which 1% may be misjudged.
 CALLED_FAKE = {"refuter-en": 0.1, "refuter-zh": 0.07, "truth": 0.014}
-CALLED_REAL = {"spreader": 0.005, "myth": 0.007, "overreach": 0.03}
+CALLED_REAL = {"spreader": 0.005, "myth": 0.005, "overreach": 0.005}
 MATCHES_LOST, SPREADERS_LOST = 0.01, 0.05
 
 LEAST_MATCH_TRIED = 0.03
