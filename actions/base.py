@@ -30,7 +30,8 @@ class Replying(Action):
         for reply in self.replies(turn):
             dispatcher.utter_message(json_message=asdict(reply))
         checks = [asdict(check) for check in turn.checks]
-        return [SlotSet("checks", checks), SlotSet("language", turn.language)]
+        slots = {"checks": checks, "language": turn.language, "answered": turn.answered}
+        return [SlotSet(name, value) for name, value in slots.items()]
 
 
 class AboutACheck(Replying):
@@ -42,9 +43,8 @@ class AboutACheck(Replying):
         raise NotImplementedError
 
     def replies(self, turn: Turn) -> Sequence[Reply]:
-        checks = [check for check in turn.checks if turn.check_id in ("", check.id)]
-        if not checks:
+        if not (message := turn.subject()):
             return [phrase_reply("expired" if turn.button else self.without_a_check, turn.language)]
         if turn.button:
-            turn.language = checks[-1].language
-        return [self.reply(checks[-1], turn)]
+            turn.language = message.language
+        return [self.reply(message, turn)]

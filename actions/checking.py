@@ -4,19 +4,20 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from claimlight.chat.answers import topics
 from claimlight.chat.check_request import claim_in
 from claimlight.chat.choice_reply import chosen_reply, none_chosen_reply
 from claimlight.chat.lead import possible_matches
 from claimlight.chat.probe_reply import probe_reply
 from claimlight.chat.replies import (
-    answer_reply,
     check_reply,
+    localised,
     phrase_reply,
     reply_language,
+    source_reply,
     why_reply,
 )
 from claimlight.chat.reply_types import Button, Reply
-from claimlight.chat.responder import Responder
 from claimlight.checker import Checker
 from claimlight.errors import BusyError, ClaimlightError
 from claimlight.results import Check, evidence_of
@@ -37,22 +38,14 @@ class SmallTalk(Replying):
 
 @dataclass
 class CheckMessage(Replying):
-    """Checks a message, or answers it if it is a question about COVID-19."""
-
     action = "action_check"
-    responder: Responder
+    checker: Checker
 
     def replies(self, turn: Turn) -> Sequence[Reply]:
+        claim = claim_in(turn.text)
         # Someone who asks in one language about a claim in the other reads the first.
-        turn.language = reply_language(turn.text.replace(claim_in(turn.text), " "), turn.language)
-        response = self.responder.respond(turn.text)
-        replies: list[Reply] = []
-        if response.topic:
-            replies.append(answer_reply(response.topic, turn.language))
-        if check := response.check:
-            buttons = _buttons(check, turn.remember(check.text))
-            replies.append(check_reply(check, turn.language, *buttons))
-        return replies or [phrase_reply("no_answer", turn.language)]
+        turn.language = reply_language(turn.text.replace(claim, " "), turn.language)
+        return [card(self.checker.check(claim), turn)]
 
 
 @dataclass
@@ -66,7 +59,7 @@ class Choose(AboutACheck):
         check = self.checker.check(message.text)
         if turn.button == "none":
             return none_chosen_reply(check, turn.language, message.button("ask"))
-        for evidence in evidence_of(check):
+        for evidence in evidence_of(localised(check, turn.language)):
             if str(evidence.id) == turn.entry_id:
                 return chosen_reply(evidence, turn.language)
         return phrase_reply("expired", turn.language)
@@ -76,6 +69,11 @@ class Choose(AboutACheck):
 class Explain(AboutACheck):
     action, without_a_check = "action_explain", "nothing_checked"
     checker: Checker
+
+    def replies(self, turn: Turn) -> Sequence[Reply]:
+        if turn.answered and not turn.button:
+            return [source_reply(topics()[turn.answered], turn.language)]
+        return super().replies(turn)
 
     def reply(self, message: Remembered, turn: Turn) -> Reply:
         return why_reply(self.checker.check(message.text), turn.language)
@@ -98,13 +96,23 @@ class ProbeVerdict(AboutACheck):
             return phrase_reply("probe_failed", turn.language)
 
 
-def _buttons(check: Check, message: Remembered) -> list[Button]:
-    choices = [message.choice(*one) for one in enumerate(possible_matches(check), 1)]
-    return [*choices, *map(message.button, [*(["none"] if choices else []), *_offers(check)])]
+def card(check: Check, turn: Turn) -> Reply:
+    """The check is remembered, for its buttons and for "why?"."""
+    message = turn.remember(check.text, is_aside=check.verdict == "no_claim")
+    options = choices(check, message)
+    offers = [*(["none"] if options else []), *_offers(check)]
+    return check_reply(check, turn.language, *options, *map(message.button, offers))
+
+
+def choices(check: Check, message: Remembered) -> list[Button]:
+    possible = possible_matches(localised(check, message.language))
+    return [message.choice(*one) for one in enumerate(possible, 1)]
 
 
 def _offers(check: Check) -> list[str]:
-    """A bare link or a single word has no verdict to act on."""
+    """A bare link, a single word or small talk has no verdict to act on."""
     if check.obstacle:
         return ["wrong", "ask"] if check.obstacle == "other_language" else []
+    if check.verdict == "no_claim":
+        return ["wrong"]
     return ["why", "probe", "share", "wrong", *(["ask"] if check.verdict == "unsure" else [])]

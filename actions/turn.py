@@ -20,6 +20,7 @@ class Remembered:
     id: str
     text: str
     language: str
+    is_aside: bool = False
 
     def button(self, kind: str) -> Button:
         return Button(phrases(self.language)["button"][kind], f"{kind}:{self.id}")
@@ -34,31 +35,47 @@ class Turn:
     """Either `text` was typed, or a `button` of the check `check_id` was pressed.
 
     `entry_id` is the fact-check that it chose, and `site` the address at which the reader reached
-    the gateway.
+    the gateway. `topic` fits this turn's question. `answered` is that of the last answer, unless
+    a check has come since.
     """
 
     conversation: str
     intent: str
     language: str
     checks: list[Remembered]
+    answered: str
+    topic: str = ""
     text: str = ""
     button: str = ""
     check_id: str = ""
     entry_id: str = ""
     site: str = ""
 
-    def remember(self, text: str) -> Remembered:
-        check = Remembered(secrets.token_hex(8), text, self.language)
-        self.checks = [*self.checks, check][-CHECKS_REMEMBERED:]
-        return check
+    def remember(self, text: str, is_aside: bool = False) -> Remembered:
+        """An aside, such as small talk, is kept only until the next, for its own buttons."""
+        message = Remembered(secrets.token_hex(8), text, self.language, is_aside)
+        alike = [*(one for one in self.checks if one.is_aside == is_aside), message]
+        others = [one for one in self.checks if one.is_aside != is_aside]
+        self.checks = others + alike[-(1 if is_aside else CHECKS_REMEMBERED) :]
+        self.answered = self.answered if is_aside else ""
+        return message
+
+    def subject(self) -> Remembered | None:
+        """The check whose button was pressed, or else the last."""
+        if self.button:
+            return next((one for one in self.checks if one.id == self.check_id), None)
+        return max(reversed(self.checks), key=lambda one: not one.is_aside, default=None)
 
 
 def read_turn(tracker: Tracker) -> Turn:
     metadata = (tracker.get_last_event_for("user") or {}).get("metadata", {})
     # A button, an emoji or a link has no language, so the conversation's stands.
-    language = reply_language(metadata.get("text", ""), tracker.get_slot("language") or "en")
+    so_far = tracker.get_slot("language") or metadata.get("language") or "en"
+    language = reply_language(metadata.get("text", ""), so_far)
     checks = [Remembered(**check) for check in tracker.get_slot("checks") or []]
     intent = tracker.latest_message["intent"]["name"]
     names = "text", "button", "check_id", "entry_id", "site"
     sent = {name: metadata.get(name, "") for name in names}
-    return Turn(tracker.sender_id, intent, language, checks, **sent)
+    answered = tracker.get_slot("answered") or ""
+    topic = next(tracker.get_latest_entity_values("topic"), "")
+    return Turn(tracker.sender_id, intent, language, checks, answered, topic, **sent)

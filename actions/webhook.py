@@ -1,4 +1,4 @@
-"""The endpoint on which Rasa calls the actions."""
+"""The endpoints on which Rasa calls the actions and the intent model."""
 
 import asyncio
 from typing import Any
@@ -6,9 +6,12 @@ from typing import Any
 from flask import Flask, request
 from rasa_sdk.executor import ActionExecutor
 
-from claimlight.chat.responder import Responder
+from claimlight.chat.intents import IntentModel
+from claimlight.matching.embedder import shared_embedder
+from claimlight.paths import shipped
 from claimlight.services.bundle import Services
 
+from .answering import AdviseCare, AnswerQuestion, CiteFactCheck
 from .checking import CheckMessage, Choose, Explain, ProbeVerdict, SmallTalk
 from .storing import ReportMessage, ShareCheck
 
@@ -17,7 +20,10 @@ def create_webhook(services: Services) -> Flask:
     executor, checker = ActionExecutor(), services.checker
     for action in (
         SmallTalk(),
-        CheckMessage(Responder(checker)),
+        CheckMessage(checker),
+        AnswerQuestion(checker),
+        AdviseCare(),
+        CiteFactCheck(checker),
         Choose(checker),
         Explain(checker),
         ProbeVerdict(services.prober),
@@ -25,11 +31,16 @@ def create_webhook(services: Services) -> Flask:
         ReportMessage(checker, services.reports),
     ):
         executor.register_action(action)
+    intents = IntentModel.load(shipped("models") / "intents", shared_embedder())
     app = Flask(__name__)
 
     @app.post("/webhook")
     def run_action() -> dict[str, Any]:
         result = asyncio.run(executor.run(request.get_json()))
         return result.model_dump() if result else {}
+
+    @app.post("/webhook/intent")
+    def read_intent() -> dict[str, str]:
+        return intents.read(request.get_json()["text"])._asdict()
 
     return app

@@ -13,6 +13,7 @@ pipeline:
   - name: LogisticRegressionClassifier
     max_iter: 500
   - name: routing.CommandGuard
+  - name: routing.IntentReader
 
 policies:
   - name: RulePolicy

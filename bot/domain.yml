@@ -11,7 +11,14 @@ intents:
   - share
   - report
   - choose
+  - claim
+  - question
+  - emergency
   - nlu_fallback
+
+entities:
+  - topic:
+      influence_conversation: false
 
 slots:
   language:
@@ -24,10 +31,18 @@ slots:
     influence_conversation: false
     mappings:
       - type: custom
+  answered:
+    type: text
+    influence_conversation: false
+    mappings:
+      - type: custom
 
 actions:
   - action_small_talk
   - action_check
+  - action_answer
+  - action_advise_care
+  - action_cite_fact_check
   - action_choose
   - action_explain
   - action_probe

@@ -54,7 +54,7 @@ def _slots_of(tracker: DialogueStateTracker) -> DialogueStateTracker:
     events = [
         ActionExecuted("action_session_start"),
         SessionStarted(),
-        *(SlotSet(name, tracker.get_slot(name)) for name in ("language", "checks")),
+        *(SlotSet(name, tracker.get_slot(name)) for name in ("language", "checks", "answered")),
         ActionExecuted("action_listen"),
     ]
     return DialogueStateTracker.from_events(tracker.sender_id, events)

@@ -1,10 +1,13 @@
-"""NLU components that keep a pasted claim from being taken for a command."""
+"""NLU components that find a message's intent, and never take a pasted claim for a command."""
 
 import json
+import os
 import re
 import unicodedata
+from operator import itemgetter
 from typing import Any
 
+import requests
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
@@ -15,6 +18,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 LONGEST_COMMAND = 100
+INTENT_SECONDS = 10
 EXAMPLES_FILE = "examples.json"
 FALLBACK = {"name": "nlu_fallback", "confidence": 1.0}
 POLITE_WORDS = {"please", "pls", "ok", "okay", "thanks", "so", "and", "请", "請", "问", "問", "那"}
@@ -92,3 +96,37 @@ class CommandGuard(GraphComponent):
         if len(words) < 2:
             return words in self.examples[intent]
         return set(words) <= POLITE_WORDS.union(*self.examples[intent], *self.examples["greet"])
+
+
+@DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=False)
+class IntentReader(GraphComponent):
+    """Asks claimlight's intent model about whatever is no command.
+
+    That model shares the Checker's embedder, which cannot run in Rasa's environment.
+    """
+
+    @classmethod
+    def create(
+        cls,
+        config: dict[str, Any],
+        model_storage: ModelStorage,
+        resource: Resource,
+        execution_context: ExecutionContext,
+    ) -> "IntentReader":
+        return cls()
+
+    def process(self, messages: list[Message]) -> list[Message]:
+        for message in messages:
+            if message.get("intent") == FALLBACK and (text := message.get("metadata").get("text")):
+                name, topic = itemgetter("name", "topic")(self._read(text))
+                message.set("intent", {"name": name, "confidence": 1.0}, add_to_output=True)
+                entities = [{"entity": "topic", "value": topic}] if topic else []
+                message.set("entities", entities, add_to_output=True)
+        return messages
+
+    def _read(self, text: str) -> dict[str, str]:
+        with requests.Session() as session:
+            # A proxy named in the environment must not see users' messages.
+            session.trust_env = False
+            url = os.environ["CLAIMLIGHT_ACTIONS_URL"] + "/intent"
+            return session.post(url, json={"text": text}, timeout=INTENT_SECONDS).json()

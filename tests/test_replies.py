@@ -5,14 +5,14 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from claimlight.actions.checking import CheckMessage, Choose
-from claimlight.actions.turn import Turn
+from claimlight.actions.answering import AnswerQuestion, CiteFactCheck
+from claimlight.actions.checking import CheckMessage, Choose, Explain
+from claimlight.actions.turn import CHECKS_REMEMBERED, Turn
 
 from claimlight.batch.writing import write_results
-from claimlight.chat import responder
-from claimlight.chat.answers import Topic
+from claimlight.chat.answers import topics
 from claimlight.chat.phrases import phrases
-from claimlight.chat.replies import check_reply, why_reply
+from claimlight.chat.replies import answer_reply, check_reply, reply_language, why_reply
 from claimlight.chat.share_reply import share_reply
 from claimlight.cli.check import _report
 from claimlight.gateway.rasa_messages import pressed
@@ -140,17 +140,17 @@ class Chat:
 
     def __init__(self, *checks):
         self.checks = {check.text: check for check in checks}
-        self.turn = Turn("conversation", "", "en", [])
+        self.turn = Turn("conversation", "", "en", [], "")
 
     def check(self, text):
         return self.checks[text]
 
-    def respond(self, text):
-        return responder.Response(check=self.check(text))
+    def replies(self, action, text, topic=""):
+        self.turn.text, self.turn.topic = text, topic
+        return action(self).replies(self.turn)
 
     def say(self, text):
-        self.turn.text = text
-        return CheckMessage(self).replies(self.turn)[0]
+        return self.replies(CheckMessage, text)[0]
 
     def press(self, button):
         message = pressed(button.payload, "")
@@ -194,31 +194,69 @@ def test_wording_that_leans_fake_keeps_its_warning(score):
         assert ("reads like a rumour" in text) == (score == 0.9)
 
 
-@pytest.fixture
-def respond(monkeypatch):
-    topic = Topic("any", {}, "", "", "")
-    answers = SimpleNamespace(topics={"emergency": topic}, find=lambda question: topic)
-    monkeypatch.setattr(responder, "shared_embedder", lambda: None)
-    monkeypatch.setattr(responder, "Answers", lambda embed: answers)
-
-    def respond(text, check, asked=None):
-        return responder.Responder(Chat(replace(check, text=asked or text))).respond(text)
-
-    return respond
+@pytest.mark.parametrize("check", [possible(score=0.9), checked("fake", basis="classifier")])
+def test_only_a_fact_check_follows_urgent_advice_or_joins_an_answer(check):
+    chat = Chat(check, replace(UNCLEAR, text="a myth"))
+    assert chat.replies(CiteFactCheck, check.text) == []
+    assert [one.type for one in chat.replies(AnswerQuestion, check.text, "pets")] == ["answer"]
+    assert [one.headline for one in chat.replies(CiteFactCheck, "a myth")] == [IS_FALSE]
+    both = chat.replies(AnswerQuestion, "a myth", "pets")
+    assert (both[0].headline, both[1].topic) == (IS_FALSE, "pets")
 
 
-@pytest.mark.parametrize("text", ["Does garlic cure COVID?", "I ate garlic and I can't breathe"])
-def test_answers_and_urgent_advice_give_way_to_no_possible_match(respond, text):
-    response = respond(text, possible(score=0.9))
-    assert (response.topic.name, response.check) == ("any", None)
-    assert respond(text, UNCLEAR).check
+def test_a_question_with_no_answer_offers_what_comes_close():
+    chat = Chat(check := possible())
+    (reply,) = chat.replies(AnswerQuestion, check.text)
+    assert reply.text.startswith(phrases("en")["no_answer"])
+    assert chat.press(reply.buttons[0]).chosen.headline == IS_FALSE
+    assert reply.buttons[-1].title == "Ask an editor"
 
 
-def test_an_urgent_sign_counts_in_what_looks_like_a_request(respond):
-    assert respond("I just got this chest pain: help", possible(), asked="help").topic
+def test_small_talk_neither_replaces_a_check_nor_uses_up_its_memory():
+    chat = Chat(PASSED, checked("no_claim", basis="none", text="Happy birthday"))
+    why = chat.say(PASSED.text).buttons[0]
+    for _ in range(2 * CHECKS_REMEMBERED):
+        assert [one.title for one in chat.say("Happy birthday").buttons] == ["This looks wrong"]
+    assert chat.replies(Explain, "why?")[0].text.startswith(IS_FALSE)
+    pressing = replace(chat.turn, **pressed(why.payload, "")["metadata"])
+    assert Explain(chat).replies(pressing)[0].text.startswith(IS_FALSE)
 
 
-def test_a_long_rumour_with_urgent_signs_is_checked_without_a_question(respond):
-    response = respond("If you can't breathe, eat garlic. " * 20, possible())
-    assert response.topic
-    assert check_reply(response.check, "en").headline == "Unsure"
+def test_why_is_about_the_last_check_or_answer():
+    chat = Chat(PASSED, possible(text="a question"))
+    chat.say(PASSED.text)
+    (answer,) = chat.replies(AnswerQuestion, "a question", "pets")
+    assert chat.replies(Explain, "why?")[0].links == (answer.url,)
+    chat.say(PASSED.text)
+    assert chat.replies(Explain, "why?")[0].links == (URL,)
+
+
+@pytest.mark.parametrize("date_is", ["consulted", "published"])
+def test_an_answer_says_what_its_date_and_its_sources_language_are(date_is):
+    english, chinese = (
+        answer_reply(replace(topics()["pets"], date_is=date_is), language).text
+        for language in ("en", "zh")
+    )
+    assert ("consulted" in english) == ("查阅" in chinese) == (date_is == "consulted")
+    assert "英文" in chinese
+
+
+@pytest.mark.parametrize(
+    ("text", "so_far", "language"),
+    [
+        ("請轉發給家人", "zh", "zh-Hant"),
+        ("请转发给家人，台湾的皇后", "zh-Hant", "zh"),
+        ("你好", "zh-Hant", "zh-Hant"),
+        ("你好", "en", "zh"),
+        (URL, "zh-Hant", "zh-Hant"),
+    ],
+)
+def test_a_reader_is_answered_in_their_own_script(text, so_far, language):
+    assert reply_language(text, so_far) == language
+
+
+@pytest.mark.parametrize(("origin", "quoted"), [("model-written", "熱水殺菌"), ("", "热水杀菌")])
+def test_a_traditional_card_leaves_a_publishers_words_as_they_are(origin, quoted):
+    evidence = replace(cited("false", "agrees", claim="热水杀菌"), origin=origin)
+    reply = check_reply(checked("fake", evidence), "zh-Hant")
+    assert (reply.headline, reply.language) == (f"這個說法不實：“{quoted}”", "zh")

@@ -7,7 +7,6 @@ from claimlight import Checker
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
 from claimlight.results import evidence_of
-from claimlight.text.questions import may_be_question
 
 IMPORTED = [
     "Vinegar cures asthma.",
@@ -139,7 +138,3 @@ def test_stamps_names_and_quote_marks_change_nothing(check, pasted, plain):
 def test_a_disguise_or_a_word_like_a_negation_hides_no_myth(check, text):
     checked = check(text)
     assert (checked.verdict, checked.basis) == ("fake", "fact_check")
-
-
-def test_a_name_like_a_verb_asks_no_question():
-    assert not may_be_question("will smith died of the vaccine.")

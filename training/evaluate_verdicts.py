@@ -7,17 +7,20 @@ from typing import Any
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
-from claimlight.chat.responder import Responder
+from claimlight.chat.intents import IntentModel
 from claimlight.checker import Checker
 from claimlight.library.store import starter_entries
+from claimlight.matching.embedder import shared_embedder
+from claimlight.paths import shipped
 from claimlight.results import Check
 
 from .corpus import Corpus
 from .evaluate_retrieval import retrieval
+from .intents.evaluate import evaluate_questions
 from .matching.corpus import library_of
 from .measures import SEED, Measure, share
 from .samples import CHAT_SOURCES
-from .statements import RIGHT, WRONG, starter_libraries, statement_rows, unseen_statements
+from .statements import RIGHT, WRONG, starter_libraries, unseen_statements
 
 CHAT_PER_SOURCE = 100
 RUMOURS_PER_SOURCE = 100
@@ -26,9 +29,10 @@ RUMOURS_PER_SOURCE = 100
 def evaluate(checker_of: Callable[..., Checker], split: str, parts: Sequence[str]) -> list[Measure]:
     with library_of(starter_entries()) as url:
         checker = checker_of(library=url)
+        intents = IntentModel.load(shipped("models") / "intents", shared_embedder())
         measures = {
             "statements": statements(checker_of, split),
-            "questions": questions(checker, split),
+            "questions": evaluate_questions(intents, split),
             "public": public_sets(checker, checker_of(library=False), split),
             "retrieval": retrieval(split),
         }
@@ -55,21 +59,6 @@ def _of_statements(library: str, judged: list[tuple[Any, Check]]) -> Iterator[Me
     ordinary = [check.verdict == "fake" for row, check in judged if row.kind == "ordinary"]
     yield share("Ordinary statements called fake", ordinary)
     yield share("Chat given a verdict", [_decided(c) for row, c in judged if row.kind == "chat"])
-
-
-def questions(checker: Checker, split: str) -> Iterator[Measure]:
-    responder = Responder(checker)
-    fitting, unfitting, answered = [], [], []
-    for row in tqdm(statement_rows(f"questions-{split}"), "Asking", leave=False):
-        topic = responder.respond(row.text).topic
-        if row.topics == "none":
-            answered.append(topic is not None)
-        else:
-            fitting.append(topic is not None and topic.name in row.topics.split(","))
-            unfitting.append(topic is not None and not fitting[-1])
-    yield share("COVID questions given a fitting answer", fitting)
-    yield share("COVID questions given another topic's answer", unfitting)
-    yield share("Questions with no topic that were answered", answered)
 
 
 def public_sets(checker: Checker, wording: Checker, split: str) -> Iterator[Measure]:

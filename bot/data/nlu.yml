@@ -279,6 +279,16 @@ nlu:
       - tell me more
       - more details
       - are you sure?
+      - why is it wrong
+      - what's wrong with it
+      - why do you call that a lie or a scam
+      - source?
+      - sources
+      - where did you get that from
+      - where does this information come from
+      - who says so
+      - do you have a link or a reference
+      - show me the proof
       - 为什么
       - 為什麼
       - 为啥
@@ -309,6 +319,16 @@ nlu:
       - 哪里有问题
       - 详细说说
       - 你确定吗
+      - 为什么不对
+      - 错在哪里
+      - 錯在哪裡
+      - 来源
+      - 來源
+      - 你的消息来源是什么
+      - 你的資料來源是什麼
+      - 有出处吗
+      - 有出處或根據嗎
+      - 这是谁说的
   - intent: probe
     examples: |
       - test this verdict

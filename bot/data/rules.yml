@@ -1,10 +1,23 @@
 version: "3.1"
 
 rules:
-  - rule: whatever is not clearly a command is a message to check
+  - rule: check a claim, and whatever is not understood
     steps:
-      - intent: nlu_fallback
+      - or:
+          - intent: claim
+          - intent: nlu_fallback
       - action: action_check
+
+  - rule: answer a question
+    steps:
+      - intent: question
+      - action: action_answer
+
+  - rule: in an emergency, advice comes first and no verdict on wording follows
+    steps:
+      - intent: emergency
+      - action: action_advise_care
+      - action: action_cite_fact_check
 
   - rule: answer the reader's choice among possible matches
     steps:

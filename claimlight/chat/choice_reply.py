@@ -1,6 +1,6 @@
-"""Answer a reader who was asked "Is it one of these?"."""
+"""Replies that offer a reader possible matches, or answer their choice."""
 
-from claimlight.chat.lead import Tone
+from claimlight.chat.lead import Tone, possible_matches
 from claimlight.chat.phrases import lines, phrases
 from claimlight.chat.replies import authorship, fact_check_lines, quotation, wording_warning
 from claimlight.chat.reply_types import Button, Chosen, TextReply
@@ -15,7 +15,7 @@ def chosen_reply(evidence: Evidence, language: str) -> TextReply:
     advice, caveat = say["chosen"]["advice"], say["space"].join(authorship([evidence], language))
     return TextReply(
         text=lines(headline, advice, *fact_check_lines(evidence), caveat),
-        language=language,
+        locale=language,
         advice=advice,
         chosen=Chosen(headline, _TONES.get(evidence.rating, "unsure"), evidence, caveat),
     )
@@ -24,4 +24,11 @@ def chosen_reply(evidence: Evidence, language: str) -> TextReply:
 def none_chosen_reply(check: Check, language: str, ask: Button) -> TextReply:
     say = phrases(language)
     said = [say["none_chosen"], wording_warning(check, language), say["editors_can_look"]]
-    return TextReply(text=say["space"].join(filter(None, said)), language=language, buttons=(ask,))
+    return TextReply(text=say["space"].join(filter(None, said)), locale=language, buttons=(ask,))
+
+
+def no_answer_reply(check: Check, language: str, *buttons: Button) -> TextReply:
+    """The buttons quote any fact-checks that come close, as a question may be about a rumour."""
+    say = phrases(language)
+    text = lines(say["no_answer"], say["may_help"] if possible_matches(check) else "")
+    return TextReply(text=text, locale=language, buttons=buttons)

@@ -22,7 +22,7 @@ def probe_reply(probe: Probe, language: str) -> ProbeReply:
     each = (say["line"].format(text=_spelled(one.parts), **vars(one)) for one in shown)
     return ProbeReply(
         text=lines(opening, *each, caveat),
-        language=language,
+        locale=language,
         probe=probe,
         headline=headline,
         advice=advice,

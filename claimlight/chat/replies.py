@@ -1,20 +1,19 @@
 """Put a check into words, as the Reply objects of the chat API."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
+from claimlight.chat.answers import Topic
 from claimlight.chat.lead import Lead, lead_of, possible_matches, relation
-from claimlight.chat.phrases import lines, phrases
+from claimlight.chat.phrases import TRADITIONAL, in_script, lines, phrases
 from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
 from claimlight.library.entry import BY_EDITOR
 from claimlight.policy import LEANS_FAKE
 from claimlight.results import Check, Claim, Evidence, evidence_of
 from claimlight.text.language import detect_language
 from claimlight.text.obstacles import find_obstacle
+from claimlight.text.scripts import traditional_lead
 from claimlight.text.words import shortened
-
-if TYPE_CHECKING:
-    from claimlight.chat.answers import Topic
 
 WORDS_NAMED = 5
 # Characters of a claim that are quoted; of a Chinese one, half as many.
@@ -22,16 +21,19 @@ IN_A_BUTTON, IN_A_HEADLINE, IN_A_LINE = 60, 120, 240
 
 
 def reply_language(text: str, otherwise: str = "en") -> str:
-    language = detect_language(text)
+    language, lead = detect_language(text), traditional_lead(text)
+    if language == "zh" and (lead > 0 or (lead == 0 and otherwise == TRADITIONAL)):
+        return TRADITIONAL
     return otherwise if language == "other" else language
 
 
 def phrase_reply(name: str, language: str, *buttons: Button) -> TextReply:
-    return TextReply(text=phrases(language)[name], language=language, buttons=buttons)
+    return TextReply(text=phrases(language)[name], locale=language, buttons=buttons)
 
 
 def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
     """Only with buttons to answer it does a possible match ask a question."""
+    check = localised(check, language)
     say, lead = phrases(language), lead_of(check)
     case = "choose" if lead.case == "possible" and buttons else lead.case
     headline, advice = _headline(case, lead, language), say["advice"][case]
@@ -40,7 +42,7 @@ def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
     caveat = _caveat(check, language)
     return CheckReply(
         text=lines(headline, advice, *_grounds(check, language), caveat),
-        language=language,
+        locale=language,
         buttons=buttons,
         check=check,
         headline=headline,
@@ -52,31 +54,53 @@ def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
 
 
 def why_reply(check: Check, language: str) -> TextReply:
+    check = localised(check, language)
     say, lead = phrases(language), lead_of(check)
     if lead.evidence:
         reasons = [_headline(lead.case, lead, language), say["why"]["checked"]]
     else:
         reasons = [say["why"][lead.case].format(score=wording_score(check.fake_probability))]
     text = lines(*reasons, *_grounds(check, language), _caveat(check, language))
-    return TextReply(text=text, language=language)
+    links = tuple(one.url for one in evidence_of(check) if one.url)
+    return TextReply(text=text, locale=language, links=links)
 
 
-def answer_reply(topic: "Topic", language: str) -> AnswerReply:
-    answer, caveat = topic.answer[language], phrases(language)["answer_caveat"]
+def answer_reply(topic: Topic, language: str) -> AnswerReply:
+    say = phrases(language)
+    answer = in_script(topic.answer[language.partition("-")[0]], language)
+    caveat = say["answer_caveat"]
+    notes = [say["consulted"] if topic.date_is == "consulted" else "", say["english_source"]]
+    note = say["space"].join(filter(None, notes))
     return AnswerReply(
-        text=lines(answer, _source(topic.publisher, topic.url, topic.date), caveat),
-        language=language,
+        text=lines(answer, _source(topic.publisher, topic.url, topic.date), note, caveat),
+        locale=language,
         topic=topic.name,
         answer=answer,
         publisher=topic.publisher,
         url=topic.url,
         date=topic.date,
+        source_note=note,
         caveat=caveat,
     )
 
 
-def cites_editors(check: Check) -> bool:
-    return any(evidence.origin == BY_EDITOR for evidence in evidence_of(check))
+def source_reply(topic: Topic, language: str) -> TextReply:
+    answer = answer_reply(topic, language)
+    source = _source(topic.publisher, topic.url, topic.date)
+    text = lines(phrases(language)["why"]["answer"], source, answer.source_note)
+    return TextReply(text=text, locale=language, links=(topic.url,))
+
+
+def localised(check: Check, language: str) -> Check:
+    """The starter library's text in the reader's script. Others' words stay as published."""
+
+    def own(one: Evidence) -> Evidence:
+        claim, explanation = (in_script(text, language) for text in (one.claim, one.explanation))
+        is_ours = one.origin == "model-written"
+        return replace(one, claim=claim, explanation=explanation) if is_ours else one
+
+    claims = (replace(claim, evidence=tuple(map(own, claim.evidence))) for claim in check.claims)
+    return replace(check, claims=tuple(claims))
 
 
 def wording_score(fake_probability: float) -> int:

@@ -1,6 +1,6 @@
 """What the bot says. Every reply's `text` reads well alone, for channels without HTML."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -19,9 +19,15 @@ class Button:
 
 @dataclass(frozen=True, kw_only=True)
 class Said:
+    """`locale` is `en`, `zh` or `zh-Hant`, and `language` is that without its script."""
+
     text: str
-    language: str
+    locale: str
+    language: str = field(init=False)
     buttons: tuple[Button, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "language", self.locale.partition("-")[0])
 
 
 @dataclass(frozen=True)
@@ -44,12 +50,16 @@ class Chosen:
 
 @dataclass(frozen=True, kw_only=True)
 class TextReply(Said):
-    """The answer to a button may also have `share` or `chosen`, and `advice` to stand above it."""
+    """The answer to a button may also have `share` or `chosen`, and `advice` to stand above it.
+
+    `links` are the sources' addresses in `text`. Any other may be a rumour's, and is no link.
+    """
 
     type: Literal["text"] = "text"
     share: Share | None = None
     advice: str = ""
     chosen: Chosen | None = None
+    links: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -97,7 +107,10 @@ class ProbeReply(Said):
 
 @dataclass(frozen=True, kw_only=True)
 class AnswerReply(Said):
-    """The answer to a question about COVID-19, with its source."""
+    """The answer to a question about COVID-19, with its source.
+
+    `source_note` says if the date is only the day consulted, or the source in another language.
+    """
 
     type: Literal["answer"] = "answer"
     topic: str
@@ -105,6 +118,7 @@ class AnswerReply(Said):
     publisher: str
     url: str
     date: str | None
+    source_note: str
     caveat: str
 
 

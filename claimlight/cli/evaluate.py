@@ -20,6 +20,7 @@ from claimlight.cli.arguments import (
     positive,
 )
 from claimlight.cli.report import print_measures, research_extra
+from claimlight.paths import model_or_shipped
 from claimlight.probe.limits import Limits
 from claimlight.training.recipe import BERT_CHINESE, VICTIM_PRESETS
 
@@ -58,6 +59,14 @@ def register(commands: Any) -> None:
 
     add = subject("verdicts", evaluate_verdicts, "verdicts, retrieval and COVID answers")
     add("--only", nargs="+", choices=VERDICT_PARTS, default=VERDICT_PARTS, help="default: all")
+
+    summary = "how emergencies and questions are told from claims"
+    intents = subjects.add_parser("intents", help=summary, description=summary)
+    intents.set_defaults(run=evaluate_intents)
+    add = intents.add_argument
+    add("--json", action="store_true", help="print one measure a line, as JSON")
+    add("--split", choices=["test", "dev"], default="test", help=f"tune on dev; {DEFAULT}")
+    add("--intents", metavar="FOLDER", help="one from `claimlight train intents`")
 
     add = subject("probe", evaluate_probe, "how often paraphrases are found, and change a verdict")
     add("--limit", type=positive(int), default=100, help=f"messages in each language; {DEFAULT}")
@@ -106,6 +115,15 @@ def evaluate_verdicts(arguments: Namespace) -> None:
 
     checker_of = partial(Checker, **chosen_models(arguments))
     print_measures(evaluate(checker_of, arguments.split, arguments.only), arguments.json)
+
+
+def evaluate_intents(arguments: Namespace) -> None:
+    from claimlight.chat.intents import IntentModel
+    from claimlight.matching.embedder import shared_embedder
+    from claimlight.training.intents.evaluate import evaluate
+
+    model = IntentModel.load(model_or_shipped(arguments.intents, "intents"), shared_embedder())
+    print_measures(evaluate(model, arguments.split), arguments.json)
 
 
 def evaluate_probe(arguments: Namespace) -> None:

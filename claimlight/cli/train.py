@@ -79,6 +79,11 @@ def register(commands: Any) -> None:
     add_matching_options(thresholds, required=True)
     thresholds.add_argument("--limit", type=positive(int), help="posts of each kind; default: all")
 
+    summary = "train the model that tells emergencies and questions from claims"
+    intents = models.add_parser("intents", help=summary, description=summary)
+    intents.set_defaults(run=train_intents)
+    intents.add_argument("--out", type=Path, default=Path("runs/intents"), help=DEFAULT)
+
     add = model("generator", train_generator, "pre-train a piece-level masked language model")
     add("--preset", choices=list(GENERATOR_PRESETS), default="paper", help=DEFAULT)
     add("--text", nargs="+", metavar="FILE", help="UTF-8 text; default: the public Chinese sets")
@@ -120,6 +125,16 @@ def fit_thresholds(arguments: Namespace) -> None:
 
     for name, value in fit(arguments.matcher, arguments.stance, arguments.limit).items():
         print(f"{name}: {value}")
+
+
+def train_intents(arguments: Namespace) -> None:
+    from claimlight.matching.embedder import shared_embedder
+    from claimlight.training.intents.examples import emergencies, questions, training_utterances
+    from claimlight.training.intents.train import save, train, with_thresholds
+
+    model = train(training_utterances(), shared_embedder())
+    save(with_thresholds(model, emergencies("dev"), questions("dev").values()), arguments.out)
+    _announce("intent model", arguments.out)
 
 
 def train_generator(arguments: Namespace) -> None:

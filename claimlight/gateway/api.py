@@ -47,11 +47,12 @@ class ProbeRequest:
 @dataclass(frozen=True)
 class ChatRequest:
     """Either `text`, or the payload of a `button` with the `conversation` that offered it.
-    Leave `conversation` out to start one."""
+    Leave `conversation` out to start one. `language` is spoken until a message shows another."""
 
     conversation: str | None = None
     text: Text | None = None
     button: str | None = None
+    language: Literal["en", "zh", "zh-Hant"] | None = None
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def api(
                 raise InputError("send a button with its conversation, and without text")
             message = pressed(body.button, public_url or request.root_url.rstrip("/"))
         elif body.text is not None:
-            message = typed(body.text)
+            message = typed(body.text, body.language)
         else:
             raise InputError("text is missing")
         with services.gate.turn(conversation):

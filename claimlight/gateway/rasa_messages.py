@@ -26,9 +26,10 @@ _BUTTON = regex.compile(
 )
 
 
-def typed(text: str) -> RasaMessage:
+def typed(text: str, language: str | None = None) -> RasaMessage:
     # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
-    return {"message": "> " + text.strip()[:ROUTED_CHARACTERS], "metadata": {"text": text}}
+    routed = "> " + text.strip()[:ROUTED_CHARACTERS]
+    return {"message": routed, "metadata": {"text": text, "language": language}}
 
 
 def pressed(payload: str, site: str) -> RasaMessage:

@@ -11,7 +11,7 @@ from opencc import OpenCC
 
 from claimlight.paths import shipped
 from claimlight.probe.edits import Slot
-from claimlight.text.simplifying import simplified
+from claimlight.text.scripts import simplified
 
 # In characters, on each side of the word.
 CONTEXT = 40

@@ -6,7 +6,7 @@ Unlike the classifier's, it keeps punctuation, emoji, and the words of hashtags 
 import regex
 
 from claimlight.text.cleaning import LINK, Cleaned, blank, fold
-from claimlight.text.simplifying import simplified_character
+from claimlight.text.scripts import simplified_character
 from claimlight.text.terms import JOINT
 
 _UNREAD = regex.compile(

@@ -4,7 +4,7 @@ import regex
 from Stemmer import Stemmer
 
 from claimlight.text.cleaning import clean
-from claimlight.text.simplifying import simplified
+from claimlight.text.scripts import simplified
 from claimlight.text.words import FUNCTION_WORDS, word_spans
 
 _TAG = regex.compile(r"[#@]([A-Za-z0-9_]+)")

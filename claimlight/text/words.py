@@ -10,7 +10,7 @@ from typing import Any
 import regex
 
 from claimlight.paths import cache_folder
-from claimlight.text.simplifying import simplified_character
+from claimlight.text.scripts import simplified_character
 
 Span = tuple[int, int]
 

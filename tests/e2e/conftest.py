@@ -161,14 +161,24 @@ def own_stack():
 
 
 @pytest.fixture
-def say(stack):
-    """Send text, or press a button, in one conversation; returns the bot's only reply."""
+def replies_to(stack):
+    """Send text, or press a button, in one conversation."""
     conversation = {}
 
     def send(text=None, **button):
         answer = stack.post("/api/chat", **conversation, **(button or {"text": text})).json()
         conversation["conversation"] = answer["conversation"]
-        (reply,) = answer["replies"]
+        return answer["replies"]
+
+    return send
+
+
+@pytest.fixture
+def say(replies_to):
+    """The same, where the bot has only one reply."""
+
+    def send(text=None, **button):
+        (reply,) = replies_to(text, **button)
         return reply
 
     return send

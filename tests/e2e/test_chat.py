@@ -1,6 +1,7 @@
 import pytest
 
 from claimlight.chat.phrases import phrases
+from claimlight.text.scripts import simplified, traditional
 
 ENGLISH = "Bill Gates admitted that he bribed the mayor to close all churches!"
 CHINESE = "紧急通知：今晚有一批人贩子进入市区，已有多名孩子被抢走，请大家赶快转发给家人朋友！"
@@ -98,7 +99,7 @@ def test_the_reply_fits_the_message(say, text, language, words):
 
 
 def test_a_verdict_names_its_fact_check_in_text_alone(say):
-    reply = say("Does garlic cure COVID?")
+    reply = say("Garlic cures COVID")
     evidence = reply["check"]["claims"][0]["evidence"][0]
     assert all(evidence[field] in reply["text"] for field in ("claim", "publisher", "url"))
     assert reply["text"].startswith(f"This claim is false: “{evidence['claim']}”\n")
@@ -125,4 +126,40 @@ def test_covid_questions_are_answered_with_a_source(say, question, topic):
 
 
 def test_a_question_with_no_topic_gets_no_answer(say):
-    assert say("Who pays my rent during the covid lockdown?")["text"] == phrases("en")["no_answer"]
+    reply = say("Who pays my rent during the covid lockdown?")
+    assert reply["text"].splitlines()[0] == phrases("en")["no_answer"]
+
+
+def test_a_question_gets_both_its_fact_check_and_its_answer(replies_to):
+    card, answer = replies_to("Does garlic cure COVID?")
+    assert card["headline"].startswith("This claim is false: “Garlic")
+    assert answer["topic"] == "home-remedies"
+
+
+def test_urgent_advice_comes_first_and_only_a_fact_check_follows(replies_to):
+    (advice,) = replies_to("Grandma can't breathe and has blue lips")
+    assert advice["topic"] == "emergency"
+    advice, card = replies_to(
+        "Dad is having a stroke right now. Pricking his fingers with a needle will save him."
+    )
+    assert (advice["topic"], card["check"]["basis"]) == ("emergency", "fact_check")
+    assert card["headline"].startswith("This claim is false")
+
+
+def test_the_thread_is_kept_through_small_talk(say):
+    headline = say("Garlic cures COVID")["headline"]
+    assert say("Happy birthday Mum, see you on Sunday")["check"]["verdict"] == "no_claim"
+    assert say("why is it wrong?")["text"].startswith(headline)
+    url = say("what symptoms does covid give you")["url"]
+    assert say("what are your sources?")["links"] == [url]
+
+
+def test_traditional_chinese_is_answered_and_marked_in_it(say):
+    reply = say("喝熱水能殺死病毒，請轉發給家人")
+    assert (reply["language"], reply["locale"]) == ("zh", "zh-Hant")
+    assert traditional(reply["text"]) == reply["text"] != simplified(reply["text"])
+    marked = [one["text"] for one in reply["check"]["segments"] if one["weight"]]
+    assert marked
+    for word in ("熱水", "殺死", "轉發"):
+        assert all(word in one for one in marked if set(word) & set(one))
+    assert say("https://rumour.example/1")["headline"] == "只有鏈接"

@@ -51,11 +51,11 @@ def test_enter_only_commits_text_while_an_input_method_is_composing(page):
 
 def test_a_failed_send_keeps_the_text_and_can_be_retried(page):
     page.route("**/api/chat", lambda route: route.abort(), times=1)
-    send(page, "Is tap water toxic?")
+    send(page, "Tap water is toxic.")
     expect(page.locator(".error")).to_be_visible()
-    expect(page.locator("textarea")).to_have_value("Is tap water toxic?")
+    expect(page.locator("textarea")).to_have_value("Tap water is toxic.")
     page.get_by_role("button", name="Retry").click()
-    expect(page.locator(".card")).to_contain_text("Is tap water toxic?")
+    expect(page.locator(".card")).to_contain_text("Tap water is toxic.")
 
 
 def test_an_imported_fact_check_is_shown_as_text_with_its_link(page, tmp_path):
@@ -110,3 +110,18 @@ def test_a_possible_match_can_be_chosen_or_turned_down(page, possible_match, acc
 def test_an_answer_is_shown_with_its_source(page):
     send(page, "What are the symptoms of COVID?")
     expect(page.locator(".answer a")).to_be_visible()
+
+
+def test_a_source_in_a_text_reply_is_a_link(page):
+    send(page, "Garlic cures COVID")
+    source = page.locator(".card .source a").first.get_attribute("href")
+    page.get_by_role("button", name="Why?").click()
+    expect(page.locator(".bubble.bot a").first).to_have_attribute("href", source)
+
+
+def test_a_first_link_is_answered_in_the_interface_language(browser, stack):
+    with browser.new_page(locale="zh-TW") as page:
+        page.goto(stack.address)
+        expect(page.locator(".welcome")).to_contain_text("轉發之前")
+        send(page, "https://rumour.example/1")
+        expect(page.locator(".card")).to_contain_text("我不會打開鏈接")

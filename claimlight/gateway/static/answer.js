@@ -5,12 +5,12 @@ import { buildSource } from "./source.js";
 import { stringsFor } from "./strings.js";
 
 export function buildAnswer(reply) {
-  const { answer, caveat, topic, language } = reply;
+  const { answer, caveat, source_note: note, topic, language } = reply;
   return el(
     "article",
     { class: "answer", "data-topic": topic },
     topic === "emergency" && el("header", {}, icon("emergency"), el("h2", {}, stringsFor(language).emergency)),
     el("div", { class: "findings" }, el("p", { class: "answer-text" }, answer), buildSource(reply, language)),
-    caveat ? el("p", { class: "caveat" }, caveat) : null,
+    el("p", { class: "caveat" }, [note, caveat].filter(Boolean).join(" ")),
   );
 }

@@ -50,13 +50,13 @@ async function post(body) {
 }
 
 /** Send typed text, in a new conversation if the server has forgotten this one. */
-export async function sendText(conversation, text) {
+export async function sendText(conversation, text, language) {
   try {
-    return await post({ conversation, text });
+    return await post({ conversation, text, language });
   } catch (error) {
     if (error.kind !== "expired") throw error;
     if (!conversation) throw new ChatError("down");
-    return sendText(undefined, text);
+    return sendText(undefined, text, language);
   }
 }
 

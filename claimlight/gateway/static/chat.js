@@ -124,7 +124,7 @@ export class Chat {
 
   #setLanguage(language) {
     this.#labels.switchTo(language);
-    this.node.lang = language;
+    this.node.lang = this.#labels.locale;
     for (const choice of this.node.querySelectorAll(".languages button")) {
       choice.setAttribute("aria-pressed", choice.lang === language);
     }
@@ -164,7 +164,8 @@ export class Chat {
 
   #showAnswer({ conversation, replies }, options) {
     const press = ({ title, payload }) => this.#send({ text: title, payload, conversation });
-    this.#transcript.addReplies(replies, press, options);
+    const localised = replies.map((reply) => ({ ...reply, language: reply.locale ?? reply.language }));
+    this.#transcript.addReplies(localised, press, options);
   }
 
   /** Send a turn: `{text, typed?}`, or `{text, payload, conversation}` for a button. */
@@ -177,7 +178,9 @@ export class Chat {
     this.#restoreFocus();
     this.#save({ pending: payload ? "" : text });
     // A button goes to the conversation that offered it, so it cannot act on a later one.
-    const request = payload ? pressButton(turn.conversation, payload) : sendText(this.#memory.state.conversation, text);
+    const request = payload
+      ? pressButton(turn.conversation, payload)
+      : sendText(this.#memory.state.conversation, text, this.#labels.locale);
     this.#waitFor(request, { probing: payload?.startsWith("probe:") });
     await Promise.allSettled([request]);
     // A new chat was started meanwhile.

@@ -150,10 +150,81 @@ const STRINGS = {
     copied: "已复制",
     selected: "无法自动复制。文字已选中，请手动复制。",
   },
+  "zh-Hant": {
+    title: "訊息核查",
+    close: "關閉對話",
+    newChat: "新對話",
+    privacy: "除非你分享或回報，你輸入的內容不會被長期儲存。",
+    welcomeTitle: "轉發之前，先查一查",
+    welcome:
+      "把收到的中文或英文訊息貼到這裡。我會對照事實核查來查證，找不到時才根據措辭判斷。" +
+      "我也能回答常見的新冠問題。",
+    conversation: "對話",
+    language: "介面語言",
+    examples: "示例",
+    tryExample: "試試這些示例",
+    input: "要檢查的訊息或問題",
+    placeholder: "貼上訊息或提問…",
+    send: "傳送",
+    typing: "正在檢查…",
+    probing: "正在嘗試其他說法…",
+    stillWorking: "仍在處理…",
+    seconds: " 秒",
+    showAll: "展開全文",
+    showLess: "收起",
+    unanswered: "未獲回覆",
+    retry: "重試",
+    offline: "無法連線伺服器。訊息已保留，請檢查網路後重試。",
+    notAllowed: "本網站可能未獲准使用這項聊天服務。訊息已保留。",
+    allowOrigin: `伺服器的 CLAIMLIGHT_ALLOWED_ORIGINS 須包含 ${location.origin}`,
+    down: "檢查服務暫時不可用。訊息已保留，請稍後重試。",
+    silent: "沒有收到回覆。訊息已保留，請重試。",
+    tooFast: "傳送太頻繁了，請稍後重試。",
+    tooLong: "這條訊息太長了，請刪減或分段傳送。",
+    rejected: "無法讀取這條訊息。",
+    expired: "這個按鈕已過期，請重新發送訊息再查一次。",
+    message: "你的訊息",
+    legend: "措辭可疑程度：",
+    slight: "輕微",
+    moderate: "中等",
+    strong: "強烈",
+    score: "措辭評分",
+    scoreLow: "像可靠訊息",
+    scoreHigh: "像謠言",
+    claims: (count) => `這條訊息中的 ${count} 個說法`,
+    folded: (count) => `${count} 個沒有找到事實核查的說法`,
+    byFactCheck: "依據事實核查",
+    byWording: "僅依據措辭",
+    stances: {
+      agrees: "與這條被核查的說法一致",
+      disagrees: "與這條被核查的說法相反",
+      unclear: "提到了這條被核查的說法",
+      related: "相關，但不是同一個說法",
+    },
+    rated: "該說法的核查結論：",
+    ratings: { true: "屬實", false: "不實", mixed: "有誤導或部分不實", unproven: "尚無定論", unrated: "未評級" },
+    originalRating: "原始評級：",
+    notYours: "這個結論針對引號中的說法，而不是你的訊息。",
+    source: "來源：",
+    emergency: "這可能是緊急情況",
+    removed: "刪去：",
+    added: "加入：",
+    editEnd: "改動結束",
+    before: "改寫前：",
+    after: "，改寫後：",
+    verdict: "結論",
+    scoreScale: "措辭評分 0 表示像可靠訊息，100 表示像謠言。",
+    shared: "可以分享了",
+    copyCorrection: "複製訊息",
+    copyLink: "複製連結",
+    copied: "已複製",
+    selected: "無法自動複製。文字已選中，請手動複製。",
+  },
 };
 
 /** The interface language nearest to a tag such as "zh-TW". */
 export function nearestLanguage(tag) {
+  if (/^zh-(hant|tw|hk|mo)/i.test(tag ?? "")) return "zh-Hant";
   return /^zh\b/i.test(tag ?? "") ? "zh" : "en";
 }
 
@@ -168,17 +239,24 @@ export function stringsFor(language) {
 /** Words nodes in the interface language, and rewords them when it changes. */
 export class Labels {
   #keys = new Map();
+  #chinese;
 
   /** Starts in the first of the wished languages that it knows, else in the browser's. */
   constructor(...wishes) {
-    const known = wishes.map((tag) => tag?.toLowerCase().match(/^\s*(en|zh)(?![a-z])/)?.[1]).find(Boolean);
-    this.language = known ?? nearestLanguage(navigator.language);
+    const tags = [...wishes, navigator.language].map((tag) => tag?.trim().replace("_", "-") ?? "");
+    this.language = nearestLanguage(tags.find((tag) => /^(en|zh)(?![a-z])/i.test(tag))).slice(0, 2);
+    this.#chinese = nearestLanguage(tags.find((tag) => /^zh-/i.test(tag)) ?? "zh");
+  }
+
+  /** The language, with its script. */
+  get locale() {
+    return this.language === "zh" ? this.#chinese : this.language;
   }
 
   /** Set the node's text, or one attribute, to the string named `key`. Returns the node. */
   set(node, key, attribute = "") {
     this.#keys.set(node, { ...this.#keys.get(node), [attribute]: key });
-    const text = STRINGS[this.language][key];
+    const text = STRINGS[this.locale][key];
     if (attribute) node.setAttribute(attribute, text);
     else node.textContent = text;
     return node;

@@ -7,6 +7,7 @@ import { OPTION } from "./evidence.js";
 import { buildProbe } from "./probe.js";
 import { Progress } from "./progress.js";
 import { buildShare } from "./share.js";
+import { buildLink, webAddress } from "./source.js";
 import { guessLanguage } from "./strings.js";
 
 const TOP_MARGIN = 12;
@@ -17,12 +18,20 @@ function buildReply(reply, onButton) {
   if (reply.chosen) return buildChosen(reply);
   if (reply.type === "answer") return buildAnswer(reply);
   if (reply.type === "probe") return buildProbe(reply);
-  return reply.share ? buildShare(reply) : el("div", { class: "bubble bot" }, reply.text);
+  return reply.share ? buildShare(reply) : el("div", { class: "bubble bot" }, ...withLinks(reply));
 }
 
-function buildChoices(choices, onButton, quiet) {
+function withLinks({ text, links = [] }) {
+  return text.split(/(\s+)/).map((word) => {
+    const address = links.includes(word) && webAddress(word);
+    return address ? buildLink(address, word) : word;
+  });
+}
+
+function buildChoices({ type, buttons: choices = [] }, onButton, quiet) {
   const buttons = choices
-    .filter(({ payload }) => !OPTION.test(payload) && (choices.length > 1 && QUIET.test(payload)) === quiet)
+    .filter(({ payload }) => type !== "check" || !OPTION.test(payload))
+    .filter(({ payload }) => (choices.length > 1 && QUIET.test(payload)) === quiet)
     .map((choice) => button({ class: quiet ? "quiet" : "pill", "data-sends": "" }, () => onButton(choice), choice.title));
   return buttons.length > 0 && el("div", { class: "choices" }, ...buttons);
 }
@@ -78,7 +87,7 @@ export class Transcript {
         "div",
         { class: "row", lang: reply.language, "aria-live": restored && "off" },
         buildReply(reply, onButton),
-        ...[false, true].map((quiet) => buildChoices(reply.buttons ?? [], onButton, quiet)),
+        ...[false, true].map((quiet) => buildChoices(reply, onButton, quiet)),
       ),
     );
     this.#log.append(...rows);

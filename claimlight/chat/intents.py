@@ -1,0 +1,123 @@
+"""What a person wants: urgent advice, an answer, or a check. See models/intents/README.md."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from scipy.sparse import csr_array, hstack
+from scipy.special import expit, softmax
+from Stemmer import Stemmer
+
+from claimlight.chat.check_request import claim_in
+from claimlight.classifier.settings import WEIGHTS_FILE
+from claimlight.errors import ClaimlightError
+from claimlight.matching.embedder import Embedder
+from claimlight.matching.message import Message
+from claimlight.text.terms import plain
+
+FORMAT_VERSION = 1
+SETTINGS_FILE = "intents.json"
+# A person's own words stand before or after what they paste, so only the ends are read.
+CHARACTERS_AT_AN_END, SENTENCES_AT_AN_END = 300, 2
+
+_WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|\?")
+_DISEASE = regex.compile(r"covid|新冠(?:病毒)?")
+
+
+class Intent(NamedTuple):
+    """`topic` is the one whose answer fits a question, if any does."""
+
+    name: Literal["emergency", "question", "claim"]
+    topic: str = ""
+
+
+class Scores(NamedTuple):
+    """Probabilities. `fit` is that of the likeliest `topic`."""
+
+    emergency: float
+    question: float
+    topic: str
+    fit: float
+
+
+@dataclass(frozen=True)
+class Features:
+    """A text's vector, beside which of the known words and pairs of words it has."""
+
+    embed: Embedder
+    columns: dict[str, int]
+
+    def __call__(self, texts: Sequence[str]) -> csr_array:
+        spelled = list(map(plain, texts))
+        present = np.zeros((len(texts), len(self.columns)), dtype=np.float32)
+        for row, found in zip(present, map(ngrams, spelled), strict=True):
+            row[[self.columns[one] for one in found if one in self.columns]] = len(found) ** -0.5
+        return hstack([csr_array(self.embed(list(map(_unnamed, spelled)))), csr_array(present)])
+
+
+@dataclass(frozen=True)
+class IntentModel:
+    """The columns of `weights` are for an emergency, a question, no topic, and each topic."""
+
+    features: Features
+    weights: NDArray[np.float32]
+    bias: NDArray[np.float32]
+    topics: Sequence[str]
+    thresholds: dict[str, float]
+
+    @classmethod
+    def load(cls, folder: Path, embed: Embedder) -> "IntentModel":
+        saved = json.loads((folder / SETTINGS_FILE).read_bytes())
+        if (version := saved["format_version"]) != FORMAT_VERSION:
+            raise ClaimlightError(f"{folder} has model format {version}; upgrade claimlight")
+        arrays = load_file(folder / WEIGHTS_FILE)
+        known = arrays["ngrams"].tobytes().decode().split("\n")
+        features = Features(embed, {ngram: column for column, ngram in enumerate(known)})
+        weights = arrays["weights"].astype(np.float32)
+        return cls(features, weights, arrays["bias"], saved["topics"], saved["thresholds"])
+
+    def read(self, text: str) -> Intent:
+        scores = self.score(text)
+        if scores.emergency >= self.thresholds["emergency"]:
+            return Intent("emergency")
+        if scores.question < 0.5 or len(text) > CHARACTERS_AT_AN_END or _asks_for_a_check(text):
+            return Intent("claim")
+        return Intent("question", scores.topic if scores.fit >= self.thresholds["topic"] else "")
+
+    def score(self, text: str) -> Scores:
+        logits = self.features(parts(text)) @ self.weights + self.bias
+        fits = softmax(logits[0, 2:])[1:]
+        emergency, question = expit([logits[:, 0].max(), logits[0, 1]]).tolist()
+        return Scores(emergency, question, self.topics[fits.argmax()], float(fits.max()))
+
+
+def ngrams(spelled: str) -> set[str]:
+    """Stems or Chinese characters, alone and in pairs. Function words count: they do the asking."""
+    words = Stemmer("english", 0).stemWords(_WORD.findall(spelled))
+    return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
+
+
+def parts(text: str) -> list[str]:
+    """The whole, and then single sentences, as a sign of danger is easily lost among others."""
+    if len(text) > 2 * CHARACTERS_AT_AN_END:
+        text = f"{text[:CHARACTERS_AT_AN_END]}\n{text[-CHARACTERS_AT_AN_END:]}"
+    message = Message(text)
+    ends = message.stretches[:SENTENCES_AT_AN_END] + message.stretches[-SENTENCES_AT_AN_END:]
+    return list(dict.fromkeys([message.written, *(message.written[slice(*one)] for one in ends)]))
+
+
+def _asks_for_a_check(text: str) -> bool:
+    # 请问 opens any polite question.
+    return claim_in(text) != text and not text.lstrip().startswith(("请问", "請問"))
+
+
+def _unnamed(spelled: str) -> str:
+    """The embedder is older than the disease, and its name would outweigh what is asked."""
+    return _DISEASE.sub(lambda name: "the virus" if name[0].isascii() else "病毒", spelled)

@@ -1,0 +1,95 @@
+"""What the intent model learns from, and is measured on."""
+
+import csv
+import random
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from claimlight.chat.answers import topics
+from claimlight.chat.intents import parts
+from claimlight.datasets import dataset_files, read_dataset_table
+from claimlight.library.store import starter_entries
+from claimlight.paths import shipped
+
+from ..examples import fingerprint, split_by_hash
+from ..matching.corpus import Corpus
+from ..measures import SEED
+from ..sources import chatterbot, sms_spam, written
+from ..statements import statement_rows
+
+POSTS_PER_SOURCE, CHAT, STATEMENTS = 1000, 1500, 2000
+POST_SOURCES = "clan", "checkthat", "cofacts", "weibo", "checked"
+
+
+class Utterance(NamedTuple):
+    """`intents` are `emergency`, `claim`, `chat` or `question`, or the topics that answer it.
+    With none, it is only known to be no emergency."""
+
+    text: str
+    intents: tuple[str, ...]
+
+
+def training_utterances() -> list[Utterance]:
+    held_out = (
+        one.text
+        for split in ("dev", "test")
+        for one in (*emergencies(split), *chain(*questions(split).values()))
+    )
+    taken = set(map(fingerprint, held_out))
+    utterances = [*written_utterances(), *_not_asking()]
+    return [one for one in utterances if fingerprint(one.text) not in taken]
+
+
+def emergencies(split: str) -> list[Utterance]:
+    rows = statement_rows(f"emergencies-{split}")
+    return [Utterance(row.text, () if row.kind == "none" else ("emergency",)) for row in rows]
+
+
+def questions(split: str) -> dict[str, list[Utterance]]:
+    """With no intents where no topic answers."""
+
+    def asked(text: str, fitting: str) -> Utterance:
+        return Utterance(text, () if fitting == "none" else tuple(fitting.split(",")))
+
+    labels = {row.index: row.topics for row in statement_rows("cough")}
+    return {
+        "Model-written questions": [
+            asked(row.text, row.topics) for row in statement_rows(f"questions-{split}")
+        ],
+        "COUGH's real questions": [
+            asked(row["query"], labels[row["index"]])
+            for row in read_dataset_table(*dataset_files("cough"))
+            if split_by_hash(row["index"], dev=50, test=50) == split
+        ],
+    }
+
+
+def real_posts(split: str, most: int) -> list[str]:
+    """So many from each source."""
+    posts = [post for post in Corpus.load().posts if post.split == split]
+    random.Random(SEED).shuffle(posts)
+    texts = ([post.text for post in posts if post.source == source] for source in POST_SOURCES)
+    return [text for own in texts for text in own[:most]]
+
+
+def written_utterances() -> Iterator[Utterance]:
+    for path in sorted((shipped("data") / "intents").glob("*.tsv")):
+        for row in read_dataset_table(path, sep="\t", quoting=csv.QUOTE_NONE):
+            yield Utterance(row["text"], tuple(row["intent"].split(",")))
+    for topic in topics().values():
+        yield from (Utterance(text, (topic.name,)) for text in chain(*topic.questions.values()))
+
+
+def _not_asking() -> Iterator[Utterance]:
+    draw = random.Random(SEED)
+    for post in real_posts("train", POSTS_PER_SOURCE):
+        whole, *sentences = parts(post)
+        yield Utterance(whole, ("claim",))
+        # A sentence of a rumour may ask something, but is seldom a call for help.
+        yield from (Utterance(sentence, ()) for sentence in sentences)
+    statements = [text for entry in starter_entries() for text in entry.all_wordings]
+    yield from (Utterance(text, ("claim",)) for text in draw.sample(statements, STATEMENTS))
+    chat = [one for one in chain(sms_spam(), chatterbot(), written()) if one.label == "no_claim"]
+    texts = [one.text for one in chat if one.split == "train"]
+    yield from (Utterance(text, ("chat",)) for text in draw.sample(texts, CHAT))

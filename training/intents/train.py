@@ -1,0 +1,80 @@
+"""Train the intent model: `claimlight train intents`. It takes a few minutes on a CPU."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save_file
+from scipy.sparse import vstack
+from sklearn.linear_model import LogisticRegression
+from tqdm import tqdm
+
+from claimlight.chat.intents import FORMAT_VERSION, SETTINGS_FILE, Features, IntentModel, ngrams
+from claimlight.classifier.settings import WEIGHTS_FILE
+from claimlight.matching.embedder import Embedder
+from claimlight.text.terms import plain
+
+from .examples import Utterance
+
+FEWEST_TEXTS = 3
+EMERGENCIES_MISSED, WRONG_TOPICS = 0.02, 0.02
+
+
+def train(utterances: Sequence[Utterance], embed: Embedder) -> IntentModel:
+    """Three logistic regressions on the same features."""
+    texts = [one.text for one in utterances]
+    counts = Counter(ngram for text in texts for ngram in ngrams(plain(text)))
+    known = sorted(ngram for ngram, count in counts.items() if count >= FEWEST_TEXTS)
+    features = Features(embed, {ngram: column for column, ngram in enumerate(known)})
+    starts = tqdm(range(0, len(texts), 256), "Embedding", leave=False)
+    rows = vstack([features(texts[start : start + 256]) for start in starts], format="csr")
+
+    def regression(labelled: Sequence[tuple[int, object]]) -> LogisticRegression:
+        chosen, labels = zip(*labelled, strict=True)
+        return LogisticRegression(C=100, max_iter=1000).fit(rows[list(chosen)], labels)
+
+    intents = list(enumerate(one.intents for one in utterances))
+    calm = [(row, name) for row, names in intents for name in names if name != "emergency"]
+    asked = [(row, name) for row, name in calm if name not in ("claim", "chat")]
+    heads = [
+        regression([(row, "emergency" in names) for row, names in intents]),
+        regression([(row, name not in ("claim", "chat")) for row, name in calm]),
+        # The empty name sorts first.
+        regression([(row, "" if name == "question" else name) for row, name in asked]),
+    ]
+    weights = np.vstack([head.coef_ for head in heads]).T.astype(np.float16).astype(np.float32)
+    bias = np.concatenate([head.intercept_ for head in heads]).astype(np.float32)
+    return IntentModel(features, weights, bias, heads[-1].classes_[1:].tolist(), {})
+
+
+def with_thresholds(
+    model: IntentModel,
+    emergencies: Sequence[Utterance],
+    question_sets: Iterable[Sequence[Utterance]],
+) -> IntentModel:
+    """Each holds its error to the allowed share, and is never more lenient than even odds."""
+
+    def least_fit(questions: Sequence[Utterance]) -> float:
+        scored = [(model.score(one.text), one.intents) for one in questions if one.intents]
+        wrong = [scores.fit * (scores.topic not in fitting) for scores, fitting in scored]
+        return float(np.quantile(wrong, 1 - WRONG_TOPICS))
+
+    urgent = [model.score(one.text).emergency for one in emergencies if one.intents]
+    thresholds = {
+        "emergency": min(np.quantile(urgent, EMERGENCIES_MISSED), 0.5),
+        "topic": max(0.5, *map(least_fit, question_sets)),
+    }
+    return replace(model, thresholds={k: round(float(v), 3) for k, v in thresholds.items()})
+
+
+def save(model: IntentModel, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    known = np.frombuffer("\n".join(model.features.columns).encode(), dtype=np.uint8)
+    weights = np.ascontiguousarray(model.weights, dtype=np.float16)
+    save_file({"weights": weights, "bias": model.bias, "ngrams": known}, folder / WEIGHTS_FILE)
+    saved = {"format_version": FORMAT_VERSION, "thresholds": model.thresholds}
+    settings = json.dumps(saved | {"topics": model.topics}, indent=2)
+    (folder / SETTINGS_FILE).write_text(settings + "\n", encoding="utf-8")
