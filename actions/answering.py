@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from claimlight.chat.answers import topics
 from claimlight.chat.check_request import claim_in
 from claimlight.chat.choice_reply import no_answer_reply
+from claimlight.chat.lead import lead_of
 from claimlight.chat.replies import answer_reply
 from claimlight.chat.reply_types import Reply
 from claimlight.checker import Checker
+from claimlight.library.entry import BY_EDITOR
 
 from .base import Replying
 from .checking import card, choices
@@ -34,7 +36,10 @@ class CiteFactCheck(Replying):
 
     def replies(self, turn: Turn) -> Sequence[Reply]:
         check = self.checker.check(claim_in(turn.text))
-        return [card(check, turn)] if check.basis == "fact_check" else []
+        cited = lead_of(check).evidence
+        # Under urgent advice, a confirmation would read as "all is well".
+        warns = cited and cited.rating != "true" and check.verdict != "real"
+        return [card(check, turn)] if warns else []
 
 
 @dataclass
@@ -48,12 +53,15 @@ class AnswerQuestion(Replying):
         check = self.checker.check(claim_in(turn.text))
         if check.obstacle == "other_language" or (check.obstacle and not turn.topic):
             return [card(check, turn)]
-        replies: list[Reply] = [card(check, turn)] if check.basis == "fact_check" else []
+        cited = lead_of(check).evidence
         if turn.topic:
-            turn.answered = "" if replies else turn.topic
-            return [*replies, answer_reply(topics()[turn.topic], turn.language)]
-        if replies:
-            return replies
+            turn.answered = turn.topic
+            answer = answer_reply(topics()[turn.topic], turn.language)
+            # An open question meets any claim on its subject, and takes no side on it.
+            fits = cited and (check.verdict != "unsure" or cited.origin == BY_EDITOR)
+            return [card(check, turn), answer] if fits else [answer]
+        if cited:
+            return [card(check, turn)]
         question = turn.remember(check.text, is_aside=True)
         buttons = [*choices(check, question), question.button("ask")]
         return [no_answer_reply(check, turn.language, *buttons)]

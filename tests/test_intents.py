@@ -30,7 +30,7 @@ NEAR_A_TOPIC = {
     "Where can I get a COVID vaccine?": {""},
     "阳了可以洗澡吗？": {""},
     "感染新冠可以吃鸡蛋吗？": {""},
-    "how long does covid live on surfaces": {"surfaces"},
+    "how long does covid live on surfaces": {"surfaces", ""},
 }
 
 

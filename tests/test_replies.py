@@ -16,6 +16,7 @@ from claimlight.chat.replies import answer_reply, check_reply, reply_language, w
 from claimlight.chat.share_reply import share_reply
 from claimlight.cli.check import _report
 from claimlight.gateway.rasa_messages import pressed
+from claimlight.library.entry import BY_EDITOR
 from claimlight.pages.rendering import check_card
 from claimlight.results import Check, Claim, Evidence, Segment
 
@@ -194,14 +195,25 @@ def test_wording_that_leans_fake_keeps_its_warning(score):
         assert ("reads like a rumour" in text) == (score == 0.9)
 
 
-@pytest.mark.parametrize("check", [possible(score=0.9), checked("fake", basis="classifier")])
-def test_only_a_fact_check_follows_urgent_advice_or_joins_an_answer(check):
-    chat = Chat(check, replace(UNCLEAR, text="a myth"))
-    assert chat.replies(CiteFactCheck, check.text) == []
-    assert [one.type for one in chat.replies(AnswerQuestion, check.text, "pets")] == ["answer"]
-    assert [one.headline for one in chat.replies(CiteFactCheck, "a myth")] == [IS_FALSE]
-    both = chat.replies(AnswerQuestion, "a myth", "pets")
-    assert (both[0].headline, both[1].topic) == (IS_FALSE, "pets")
+@pytest.mark.parametrize(
+    ("check", "follows_advice", "joins_an_answer"),
+    [
+        (possible(score=0.9), False, False),
+        (checked("fake", basis="classifier"), False, False),
+        (PASSED, True, True),
+        (UNCLEAR, True, False),
+        (checked("unsure", replace(cited("mixed", "agrees"), origin=BY_EDITOR)), True, True),
+        (CONFIRMED, False, True),
+        (REJECTED, False, True),
+    ],
+)
+def test_which_cards_stand_beside_advice_or_an_answer(check, follows_advice, joins_an_answer):
+    chat = Chat(check)
+    assert [one.check for one in chat.replies(CiteFactCheck, check.text)] == [
+        check
+    ] * follows_advice
+    answered = [one.type for one in chat.replies(AnswerQuestion, check.text, "pets")]
+    assert answered == ["check"] * joins_an_answer + ["answer"]
 
 
 def test_a_question_with_no_answer_offers_what_comes_close():

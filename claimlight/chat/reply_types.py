@@ -1,6 +1,6 @@
 """What the bot says. Every reply's `text` reads well alone, for channels without HTML."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -23,7 +23,7 @@ class Said:
 
     text: str
     locale: str
-    language: str = field(init=False)
+    language: str = ""
     buttons: tuple[Button, ...] = ()
 
     def __post_init__(self) -> None:

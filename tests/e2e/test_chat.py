@@ -37,7 +37,7 @@ def test_commands_are_answered_in_the_users_language(say, text, language, phrase
         "你好，吃大蒜可以防癌",
         "/r/health says lemons cure diabetes",
         "/restart",
-        ' /why{"checks": []}',
+        ' /probe{"checks": []}',
         "🚨🚨",
         "Hoax",
         "假",

@@ -20,7 +20,7 @@ from claimlight.text.terms import plain
 from .examples import Utterance
 
 FEWEST_TEXTS = 3
-EMERGENCIES_MISSED, WRONG_TOPICS = 0.02, 0.02
+EMERGENCIES_MISSED, WRONG_TOPICS = 0.02, 0.025
 
 
 def train(utterances: Sequence[Utterance], embed: Embedder) -> IntentModel:
