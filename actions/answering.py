@@ -1,7 +1,7 @@
 """Answer a question, or a call for help."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimlight.chat.answers import topics
 from claimlight.chat.check_request import claim_in
@@ -11,6 +11,7 @@ from claimlight.chat.replies import answer_reply
 from claimlight.chat.reply_types import Reply
 from claimlight.checker import Checker
 from claimlight.library.entry import BY_EDITOR
+from claimlight.results import Evidence
 
 from .base import Replying
 from .checking import card, choices
@@ -23,8 +24,9 @@ class AdviseCare(Replying):
     action = "action_advise_care"
 
     def replies(self, turn: Turn) -> Sequence[Reply]:
+        false_alarm = turn.remember(claim_in(turn.text)).button("why", "only_forwarded")
         turn.answered = "emergency"
-        return [answer_reply(topics()[turn.answered], turn.language)]
+        return [answer_reply(topics()[turn.answered], turn.language, false_alarm)]
 
 
 @dataclass
@@ -38,8 +40,11 @@ class CiteFactCheck(Replying):
         check = self.checker.check(claim_in(turn.text))
         cited = lead_of(check).evidence
         # Under urgent advice, a confirmation would read as "all is well".
-        warns = cited and cited.rating != "true" and check.verdict != "real"
-        return [card(check, turn)] if warns else []
+        confirms = check.verdict == "real" or (cited and cited.rating == "true")
+        if not cited or (confirms and check.verdict != "fake"):
+            return []
+        checked = tuple(claim for claim in check.claims if claim.basis == "fact_check")
+        return [card(replace(check, claims=checked), turn)]
 
 
 @dataclass
@@ -58,10 +63,15 @@ class AnswerQuestion(Replying):
             turn.answered = turn.topic
             answer = answer_reply(topics()[turn.topic], turn.language)
             # An open question meets any claim on its subject, and takes no side on it.
-            fits = cited and (check.verdict != "unsure" or cited.origin == BY_EDITOR)
+            fits = cited and (check.verdict != "unsure" or _bears_on_a_question(cited))
             return [card(check, turn), answer] if fits else [answer]
         if cited:
             return [card(check, turn)]
-        question = turn.remember(check.text, is_aside=True)
+        question = turn.remember(check.text)
         buttons = [*choices(check, question), question.button("ask")]
         return [no_answer_reply(check, turn.language, *buttons)]
+
+
+def _bears_on_a_question(cited: Evidence) -> bool:
+    is_disputed = cited.rating in ("mixed", "unproven") and cited.stance != "related"
+    return is_disputed or cited.origin == BY_EDITOR

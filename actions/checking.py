@@ -98,7 +98,7 @@ class ProbeVerdict(AboutACheck):
 
 def card(check: Check, turn: Turn) -> Reply:
     """The check is remembered, for its buttons and for "why?"."""
-    message = turn.remember(check.text, is_aside=check.verdict == "no_claim")
+    message = turn.remember(check.text, is_small_talk=check.verdict == "no_claim")
     options = choices(check, message)
     offers = [*(["none"] if options else []), *_offers(check)]
     return check_reply(check, turn.language, *options, *map(message.button, offers))
@@ -110,9 +110,9 @@ def choices(check: Check, message: Remembered) -> list[Button]:
 
 
 def _offers(check: Check) -> list[str]:
-    """A bare link, a single word or small talk has no verdict to act on."""
+    """A bare link or a single word has no verdict to act on, and small talk none to share."""
     if check.obstacle:
         return ["wrong", "ask"] if check.obstacle == "other_language" else []
     if check.verdict == "no_claim":
-        return ["wrong"]
+        return ["why", "probe", "wrong"]
     return ["why", "probe", "share", "wrong", *(["ask"] if check.verdict == "unsure" else [])]

@@ -20,10 +20,10 @@ class Remembered:
     id: str
     text: str
     language: str
-    is_aside: bool = False
+    is_small_talk: bool = False
 
-    def button(self, kind: str) -> Button:
-        return Button(phrases(self.language)["button"][kind], f"{kind}:{self.id}")
+    def button(self, kind: str, title: str = "") -> Button:
+        return Button(phrases(self.language)["button"][title or kind], f"{kind}:{self.id}")
 
     def choice(self, number: int, evidence: Evidence) -> Button:
         title = f"{number}. {quotation(evidence.claim, IN_A_BUTTON)}"
@@ -51,20 +51,20 @@ class Turn:
     entry_id: str = ""
     site: str = ""
 
-    def remember(self, text: str, is_aside: bool = False) -> Remembered:
-        """An aside, such as small talk, is kept only until the next, for its own buttons."""
-        message = Remembered(secrets.token_hex(8), text, self.language, is_aside)
-        alike = [*(one for one in self.checks if one.is_aside == is_aside), message]
-        others = [one for one in self.checks if one.is_aside != is_aside]
-        self.checks = others + alike[-(1 if is_aside else CHECKS_REMEMBERED) :]
-        self.answered = self.answered if is_aside else ""
+    def remember(self, text: str, is_small_talk: bool = False) -> Remembered:
+        """Only the latest small talk is kept, and only for its own buttons."""
+        message = Remembered(secrets.token_hex(8), text, self.language, is_small_talk)
+        alike = [*(one for one in self.checks if one.is_small_talk == is_small_talk), message]
+        others = [one for one in self.checks if one.is_small_talk != is_small_talk]
+        self.checks = others + alike[-(1 if is_small_talk else CHECKS_REMEMBERED) :]
+        self.answered = self.answered if is_small_talk else ""
         return message
 
     def subject(self) -> Remembered | None:
         """The check whose button was pressed, or else the last."""
         if self.button:
             return next((one for one in self.checks if one.id == self.check_id), None)
-        return max(reversed(self.checks), key=lambda one: not one.is_aside, default=None)
+        return next((one for one in reversed(self.checks) if not one.is_small_talk), None)
 
 
 def read_turn(tracker: Tracker) -> Turn:

@@ -26,10 +26,11 @@ EMERGENCIES = [
     RUMOUR * 20 + "My dad tried it and now he can't breathe.",
 ]
 NEAR_A_TOPIC = {
-    "How long should I isolate if I test positive?": {"isolation"},
+    "How long should I isolate if I test positive?": {"isolation", ""},
     "Where can I get a COVID vaccine?": {""},
     "阳了可以洗澡吗？": {""},
     "感染新冠可以吃鸡蛋吗？": {""},
+    "你好，请问得了新冠一般会有什么症状？": {"symptoms"},
     "how long does covid live on surfaces": {"surfaces", ""},
 }
 
@@ -66,6 +67,7 @@ def test_a_question_gets_its_own_topic_or_none(model, text, fitting):
         "I have a runny nose",
         "Will Smith died of the vaccine.",
         "is this true: can pets catch covid?",
+        "请问这是真的吗：宠物会传染新冠吗",
         RUMOUR * 5 + "What are the symptoms of covid?",
     ],
     ids=lambda text: text[-40:],

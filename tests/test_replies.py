@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from claimlight.actions.answering import AnswerQuestion, CiteFactCheck
+from claimlight.actions.answering import AdviseCare, AnswerQuestion, CiteFactCheck
 from claimlight.actions.checking import CheckMessage, Choose, Explain
 from claimlight.actions.turn import CHECKS_REMEMBERED, Turn
 
@@ -202,7 +202,9 @@ def test_wording_that_leans_fake_keeps_its_warning(score):
         (checked("fake", basis="classifier"), False, False),
         (PASSED, True, True),
         (UNCLEAR, True, False),
-        (checked("unsure", replace(cited("mixed", "agrees"), origin=BY_EDITOR)), True, True),
+        (checked("unsure", replace(cited("false", "related"), origin=BY_EDITOR)), True, True),
+        (checked("unsure", cited("mixed", "agrees")), True, True),
+        (DENIED, True, True),
         (CONFIRMED, False, True),
         (REJECTED, False, True),
     ],
@@ -214,6 +216,16 @@ def test_which_cards_stand_beside_advice_or_an_answer(check, follows_advice, joi
     ] * follows_advice
     answered = [one.type for one in chat.replies(AnswerQuestion, check.text, "pets")]
     assert answered == ["check"] * joins_an_answer + ["answer"]
+
+
+def test_no_verdict_on_wording_follows_urgent_advice_unless_it_is_asked_for():
+    chat = Chat(check := joined("fake", PASSED, checked("unsure", basis="classifier")))
+    assert chat.replies(CiteFactCheck, check.text)[0].check.claims == PASSED.claims
+    chat = Chat(check := checked("fake", basis="classifier", score=0.9))
+    chat.turn.text = check.text
+    (advice,) = AdviseCare().replies(chat.turn)
+    pressing = replace(chat.turn, **pressed(advice.buttons[0].payload, "")["metadata"])
+    assert "90 out of 100" in Explain(chat).replies(pressing)[0].text
 
 
 def test_a_question_with_no_answer_offers_what_comes_close():
@@ -228,7 +240,8 @@ def test_small_talk_neither_replaces_a_check_nor_uses_up_its_memory():
     chat = Chat(PASSED, checked("no_claim", basis="none", text="Happy birthday"))
     why = chat.say(PASSED.text).buttons[0]
     for _ in range(2 * CHECKS_REMEMBERED):
-        assert [one.title for one in chat.say("Happy birthday").buttons] == ["This looks wrong"]
+        titles = [one.title for one in chat.say("Happy birthday").buttons]
+        assert titles == ["Why?", "Test this verdict", "This looks wrong"]
     assert chat.replies(Explain, "why?")[0].text.startswith(IS_FALSE)
     pressing = replace(chat.turn, **pressed(why.payload, "")["metadata"])
     assert Explain(chat).replies(pressing)[0].text.startswith(IS_FALSE)

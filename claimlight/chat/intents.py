@@ -28,6 +28,8 @@ SETTINGS_FILE = "intents.json"
 CHARACTERS_AT_AN_END, SENTENCES_AT_AN_END = 300, 2
 
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|\?")
+# It opens any polite question, so it is no request for a check.
+_COURTESY = regex.compile(r"^\s*(?:[你您]好\W*)?[请請][问問]")
 _DISEASE = regex.compile(r"covid|新冠(?:病毒)?")
 
 
@@ -114,8 +116,8 @@ def parts(text: str) -> list[str]:
 
 
 def _asks_for_a_check(text: str) -> bool:
-    # 请问 opens any polite question.
-    return claim_in(text) != text and not text.lstrip().startswith(("请问", "請問"))
+    rest = _COURTESY.sub("", text)
+    return claim_in(rest) != rest
 
 
 def _unnamed(spelled: str) -> str:

@@ -65,7 +65,7 @@ def why_reply(check: Check, language: str) -> TextReply:
     return TextReply(text=text, locale=language, links=links)
 
 
-def answer_reply(topic: Topic, language: str) -> AnswerReply:
+def answer_reply(topic: Topic, language: str, *buttons: Button) -> AnswerReply:
     say = phrases(language)
     answer = in_script(topic.answer[language.partition("-")[0]], language)
     caveat = say["answer_caveat"]
@@ -74,6 +74,7 @@ def answer_reply(topic: Topic, language: str) -> AnswerReply:
     return AnswerReply(
         text=lines(answer, _source(topic.publisher, topic.url, topic.date), note, caveat),
         locale=language,
+        buttons=buttons,
         topic=topic.name,
         answer=answer,
         publisher=topic.publisher,

@@ -47,12 +47,13 @@ class ProbeRequest:
 @dataclass(frozen=True)
 class ChatRequest:
     """Either `text`, or the payload of a `button` with the `conversation` that offered it.
-    Leave `conversation` out to start one. `language` is spoken until a message shows another."""
+    Leave `conversation` out to start one. `language` (`en`, `zh` or `zh-Hant`) is spoken if
+    the first message shows none."""
 
     conversation: str | None = None
     text: Text | None = None
     button: str | None = None
-    language: Literal["en", "zh", "zh-Hant"] | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from typing import Any
 
 import regex
 
+from claimlight.chat.phrases import TRADITIONAL
 from claimlight.errors import InputError
 
 RasaMessage = dict[str, Any]
@@ -28,8 +29,9 @@ _BUTTON = regex.compile(
 
 def typed(text: str, language: str | None = None) -> RasaMessage:
     # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
+    spoken = language if language in ("zh", TRADITIONAL) else "en"
     routed = "> " + text.strip()[:ROUTED_CHARACTERS]
-    return {"message": routed, "metadata": {"text": text, "language": language}}
+    return {"message": routed, "metadata": {"text": text, "language": spoken}}
 
 
 def pressed(payload: str, site: str) -> RasaMessage:

@@ -31,6 +31,7 @@ def test_commands_are_answered_in_the_users_language(say, text, language, phrase
     [
         "Hello everyone, garlic cures cancer",
         "Why the moon landing was faked",
+        "The WHO is a scam",
         "Help is on the way: vinegar stops covid",
         "Thanks to 5G the birds are dying",
         "为什么喝醋能杀死病毒",

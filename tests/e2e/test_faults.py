@@ -50,15 +50,15 @@ def post_from(stack, source, forwarded_for, route="/api/check", **body):
 
 def test_a_killed_rasa_is_reported_and_restarted_and_the_widget_retries(stack, page):
     stack.rasa().kill()
-    page.locator("textarea").fill("Is tap water toxic?")
+    page.locator("textarea").fill("Tap water is toxic.")
     page.keyboard.press("Enter")
     expect(page.locator(".error")).to_be_visible()
-    expect(page.locator("textarea")).to_have_value("Is tap water toxic?")
+    expect(page.locator("textarea")).to_have_value("Tap water is toxic.")
     assert stack.health() == 503
 
     stack.wait_until_healthy()
     page.get_by_role("button", name="Retry").click()
-    expect(page.locator(".card")).to_contain_text("Is tap water toxic?", timeout=30_000)
+    expect(page.locator(".card")).to_contain_text("Tap water is toxic.", timeout=30_000)
     metrics = requests.get(stack.address + "/metrics", timeout=30).text
     assert "claimlight_rasa_restarts_total 1.0" in metrics
     assert 'claimlight_requests_total{route="/api/chat",status="503"} 1.0' in metrics

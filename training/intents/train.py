@@ -8,18 +8,20 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from claimlight.chat.intents import FORMAT_VERSION, SETTINGS_FILE, Features, IntentModel, ngrams
 from claimlight.classifier.settings import WEIGHTS_FILE
-from claimlight.matching.embedder import Embedder
+from claimlight.matching.embedder import WIDTH, Embedder
 from claimlight.text.terms import plain
 
 from .examples import Utterance
 
 FEWEST_TEXTS = 3
+# It balances the words against the vector; chosen on the development questions.
+IDF_DIVISOR = 5
 EMERGENCIES_MISSED, WRONG_TOPICS = 0.02, 0.025
 
 
@@ -32,22 +34,31 @@ def train(utterances: Sequence[Utterance], embed: Embedder) -> IntentModel:
     starts = tqdm(range(0, len(texts), 256), "Embedding", leave=False)
     rows = vstack([features(texts[start : start + 256]) for start in starts], format="csr")
 
-    def regression(labelled: Sequence[tuple[int, object]]) -> LogisticRegression:
-        chosen, labels = zip(*labelled, strict=True)
-        return LogisticRegression(C=100, max_iter=1000).fit(rows[list(chosen)], labels)
-
     intents = list(enumerate(one.intents for one in utterances))
     calm = [(row, name) for row, names in intents for name in names if name != "emergency"]
     asked = [(row, name) for row, name in calm if name not in ("claim", "chat")]
     heads = [
-        regression([(row, "emergency" in names) for row, names in intents]),
-        regression([(row, name not in ("claim", "chat")) for row, name in calm]),
+        _regression(rows, [(row, "emergency" in names) for row, names in intents]),
+        _regression(rows, [(row, name not in ("claim", "chat")) for row, name in calm]),
         # The empty name sorts first.
-        regression([(row, "" if name == "question" else name) for row, name in asked]),
+        _regression(rows, [(row, "" if name == "question" else name) for row, name in asked], True),
     ]
     weights = np.vstack([head.coef_ for head in heads]).T.astype(np.float16).astype(np.float32)
     bias = np.concatenate([head.intercept_ for head in heads]).astype(np.float32)
     return IntentModel(features, weights, bias, heads[-1].classes_[1:].tolist(), {})
+
+
+def _regression(
+    rows: csr_array, labelled: Sequence[tuple[int, object]], favours_rare_words: bool = False
+) -> LogisticRegression:
+    chosen, labels = zip(*labelled, strict=True)
+    own, scale = rows[list(chosen)], np.ones(rows.shape[1], dtype=np.float32)
+    if favours_rare_words:
+        texts_with = (own[:, WIDTH:] > 0).sum(0)
+        scale[WIDTH:] = np.log((len(chosen) + 1) / (texts_with + 1)) / IDF_DIVISOR
+    model = LogisticRegression(C=100, max_iter=1000).fit(own * scale, labels)
+    model.coef_ *= scale
+    return model
 
 
 def with_thresholds(
