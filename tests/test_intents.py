@@ -22,6 +22,9 @@ EMERGENCIES = [
     "我媽媽呼吸困難，怎麼辦",
     "The man next door is unconscious on the stairs",
     "邻居家的小朋友突然抽搐，嘴唇发紫",
+    "I tested positive for covid on Monday and now I can't breathe, what should I do?",
+    "Tested positive on Friday and now Dad's throat has swollen shut, how long do we isolate?",
+    "阳了第三天，咳血，怎么办",
     "I just got this chest pain: help",
     RUMOUR * 20 + "My dad tried it and now he can't breathe.",
 ]

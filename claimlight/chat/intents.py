@@ -16,6 +16,7 @@ from scipy.special import expit, softmax
 from Stemmer import Stemmer
 
 from claimlight.chat.check_request import claim_in
+from claimlight.chat.emergency import describes_emergency
 from claimlight.classifier.settings import WEIGHTS_FILE
 from claimlight.errors import ClaimlightError
 from claimlight.matching.embedder import Embedder
@@ -86,8 +87,8 @@ class IntentModel:
         return cls(features, weights, arrays["bias"], saved["topics"], saved["thresholds"])
 
     def read(self, text: str) -> Intent:
-        scores = self.score(text)
-        if scores.emergency >= self.thresholds["emergency"]:
+        scores, names_a_sign = self.score(text), describes_emergency(plain(parts(text)[0]))
+        if scores.emergency >= self.thresholds["emergency"] or names_a_sign:
             return Intent("emergency")
         if scores.question < 0.5 or len(text) > CHARACTERS_AT_AN_END or _asks_for_a_check(text):
             return Intent("claim")

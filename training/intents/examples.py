@@ -2,7 +2,7 @@
 
 import csv
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from claimlight.chat.intents import parts
 from claimlight.datasets import dataset_files, read_dataset_table
 from claimlight.library.store import starter_entries
 from claimlight.paths import shipped
+from claimlight.text.language import has_chinese
 
 from ..examples import fingerprint, split_by_hash
 from ..matching.corpus import Corpus
@@ -19,6 +20,7 @@ from ..sources import chatterbot, sms_spam, written
 from ..statements import statement_rows
 
 POSTS_PER_SOURCE, CHAT, STATEMENTS = 1000, 1500, 2000
+JOINTS = {False: (" ", ", ", " and ", " but now "), True: ("", "，", " ", "，现在")}
 POST_SOURCES = "clan", "checkthat", "cofacts", "weibo", "checked"
 
 
@@ -38,7 +40,8 @@ def training_utterances() -> list[Utterance]:
     )
     taken = set(map(fingerprint, held_out))
     utterances = [*written_utterances(), *_not_asking()]
-    return [one for one in utterances if fingerprint(one.text) not in taken]
+    unseen = [one for one in utterances if fingerprint(one.text) not in taken]
+    return [*unseen, *_amid_other_words(unseen)]
 
 
 def emergencies(split: str) -> list[Utterance]:
@@ -79,6 +82,20 @@ def written_utterances() -> Iterator[Utterance]:
             yield Utterance(row["text"], tuple(row["intent"].split(",")))
     for topic in topics().values():
         yield from (Utterance(text, (topic.name,)) for text in chain(*topic.questions.values()))
+
+
+def _amid_other_words(utterances: Sequence[Utterance]) -> Iterator[Utterance]:
+    """An emergency stays one inside a question or chat. Calm pairs are joined too, or else the
+    joining would be the sign."""
+    draw = random.Random(SEED)
+    for is_chinese, joints in JOINTS.items():
+        own = [one for one in utterances if one.intents and has_chinese(one.text) == is_chinese]
+        urgent = [one.text for one in own if "emergency" in one.intents]
+        calm = [one.text for one in own if not {"emergency", "claim"} & {*one.intents}]
+        for texts, intents in [(urgent * 2, ("emergency",)), (draw.sample(calm, len(urgent)), ())]:
+            for text in texts:
+                both = draw.sample([text, draw.choice(calm)], 2)
+                yield Utterance(both[0].rstrip(".?。？") + draw.choice(joints) + both[1], intents)
 
 
 def _not_asking() -> Iterator[Utterance]:
