@@ -88,7 +88,9 @@ def weighed(found: Sequence[Finding], weights: Mapping[str, float]) -> list[Find
 def fit_policy(samples: Sequence[Sample]) -> dict[str, float]:
     fitted = {"vouch": LIKELY[0], "no_more": LIKELY[0]}
     for language in ("en", "zh"):
-        strays = [one.found for one in samples if (one.kind, one.language) == ("stray", language)]
+        strays = [
+            [*one.found] for one in samples if (one.kind, one.language) == ("stray", language)
+        ]
         deciding = [[one for one in own if not one.is_tentative] for own in strays]
         for name, found, tried, most in [
             ("sure", deciding, LIKELY, STRAYS_DECIDED),
