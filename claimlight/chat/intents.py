@@ -87,15 +87,18 @@ class IntentModel:
         return cls(features, weights, arrays["bias"], saved["topics"], saved["thresholds"])
 
     def read(self, text: str) -> Intent:
-        scores, names_a_sign = self.score(text), describes_emergency(plain(parts(text)[0]))
-        if scores.emergency >= self.thresholds["emergency"] or names_a_sign:
+        whole, *sentences = parts(text)
+        if describes_emergency(plain(whole)):
+            return Intent("emergency")
+        scores = self.score(whole, *sentences)
+        if scores.emergency >= self.thresholds["emergency"]:
             return Intent("emergency")
         if scores.question < 0.5 or len(text) > CHARACTERS_AT_AN_END or _asks_for_a_check(text):
             return Intent("claim")
         return Intent("question", scores.topic if scores.fit >= self.thresholds["topic"] else "")
 
-    def score(self, text: str) -> Scores:
-        logits = self.features(parts(text)) @ self.weights + self.bias
+    def score(self, whole: str, *sentences: str) -> Scores:
+        logits = self.features([whole, *sentences]) @ self.weights + self.bias
         fits = softmax(logits[0, 2:])[1:]
         emergency, question = expit([logits[:, 0].max(), logits[0, 1]]).tolist()
         return Scores(emergency, question, self.topics[fits.argmax()], float(fits.max()))

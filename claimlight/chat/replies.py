@@ -7,7 +7,7 @@ from claimlight.chat.answers import Topic
 from claimlight.chat.lead import Lead, lead_of, possible_matches, relation
 from claimlight.chat.phrases import TRADITIONAL, in_script, lines, phrases
 from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
-from claimlight.library.entry import BY_EDITOR
+from claimlight.library.entry import BY_EDITOR, BY_MODEL
 from claimlight.policy import LEANS_FAKE
 from claimlight.results import Check, Claim, Evidence, evidence_of
 from claimlight.text.language import detect_language
@@ -21,10 +21,11 @@ IN_A_BUTTON, IN_A_HEADLINE, IN_A_LINE = 60, 120, 240
 
 
 def reply_language(text: str, otherwise: str = "en") -> str:
-    language, lead = detect_language(text), traditional_lead(text)
-    if language == "zh" and (lead > 0 or (lead == 0 and otherwise == TRADITIONAL)):
-        return TRADITIONAL
-    return otherwise if language == "other" else language
+    language = detect_language(text)
+    if language != "zh":
+        return otherwise if language == "other" else language
+    lead = traditional_lead(text)
+    return TRADITIONAL if lead > 0 or (lead == 0 and otherwise == TRADITIONAL) else language
 
 
 def phrase_reply(name: str, language: str, *buttons: Button) -> TextReply:
@@ -66,11 +67,8 @@ def why_reply(check: Check, language: str) -> TextReply:
 
 
 def answer_reply(topic: Topic, language: str, *buttons: Button) -> AnswerReply:
-    say = phrases(language)
     answer = in_script(topic.answer[language.partition("-")[0]], language)
-    caveat = say["answer_caveat"]
-    notes = [say["consulted"] if topic.date_is == "consulted" else "", say["english_source"]]
-    note = say["space"].join(filter(None, notes))
+    note, caveat = _source_note(topic, language), phrases(language)["answer_caveat"]
     return AnswerReply(
         text=lines(answer, _source(topic.publisher, topic.url, topic.date), note, caveat),
         locale=language,
@@ -86,9 +84,8 @@ def answer_reply(topic: Topic, language: str, *buttons: Button) -> AnswerReply:
 
 
 def source_reply(topic: Topic, language: str) -> TextReply:
-    answer = answer_reply(topic, language)
     source = _source(topic.publisher, topic.url, topic.date)
-    text = lines(phrases(language)["why"]["answer"], source, answer.source_note)
+    text = lines(phrases(language)["why"]["answer"], source, _source_note(topic, language))
     return TextReply(text=text, locale=language, links=(topic.url,))
 
 
@@ -96,9 +93,10 @@ def localised(check: Check, language: str) -> Check:
     """The starter library's text in the reader's script. Others' words stay as published."""
 
     def own(one: Evidence) -> Evidence:
+        if one.origin != BY_MODEL:
+            return one
         claim, explanation = (in_script(text, language) for text in (one.claim, one.explanation))
-        is_ours = one.origin == "model-written"
-        return replace(one, claim=claim, explanation=explanation) if is_ours else one
+        return replace(one, claim=claim, explanation=explanation)
 
     claims = (replace(claim, evidence=tuple(map(own, claim.evidence))) for claim in check.claims)
     return replace(check, claims=tuple(claims))
@@ -137,7 +135,7 @@ def fact_check_lines(evidence: Evidence) -> list[str]:
 
 def authorship(evidence: Sequence[Evidence], language: str) -> list[str]:
     origins = {one.origin for one in evidence}
-    notes = {"model-written": "model_written", BY_EDITOR: "by_editor"}
+    notes = {BY_MODEL: "model_written", BY_EDITOR: "by_editor"}
     return [phrases(language)[note] for origin, note in notes.items() if origin in origins]
 
 
@@ -169,6 +167,12 @@ def _grounds(check: Check, language: str) -> list[str]:
 
 def _source(publisher: str, url: str, date: str | None) -> str:
     return " · ".join(filter(None, [publisher, date, url]))
+
+
+def _source_note(topic: Topic, language: str) -> str:
+    say = phrases(language)
+    notes = [say["consulted"] if topic.date_is == "consulted" else "", say["english_source"]]
+    return str(say["space"].join(filter(None, notes)))
 
 
 def _caveat(check: Check, language: str) -> str:

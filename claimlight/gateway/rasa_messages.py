@@ -28,8 +28,8 @@ _BUTTON = regex.compile(
 
 
 def typed(text: str, language: str | None = None) -> RasaMessage:
-    # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
     spoken = language if language in ("zh", TRADITIONAL) else "en"
+    # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
     routed = "> " + text.strip()[:ROUTED_CHARACTERS]
     return {"message": routed, "metadata": {"text": text, "language": spoken}}
 

@@ -10,6 +10,7 @@ from claimlight.tables.cells import plain_name
 
 # The origin of what was written on the editors' page.
 BY_EDITOR = "editor"
+BY_MODEL = "model-written"
 
 
 @dataclass(frozen=True)

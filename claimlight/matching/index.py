@@ -32,16 +32,6 @@ class Index:
             weights = self._words.scores
             self._all_words = np.bincount(weights["indices"], weights["data"]).astype(np.float32)
 
-    def score(self, query: str, vector: Vectors, word_weight: float) -> tuple[Vectors, Vectors]:
-        """For each text: its cosine with the query, and that plus a share for words in common."""
-        bonus = self.word_bonus(query, word_weight)
-        cosines = self.cosines(vector, bonus)
-        return cosines, cosines + bonus
-
-    def word_bonus(self, query: str, weight: float) -> Vectors:
-        words = self._bm25(terms(query))
-        return np.float32(weight) * words / words.max(initial=1)
-
     def word_shares(self, query_terms: Sequence[str]) -> tuple[Vectors, Vectors]:
         """Each text's BM25 score as a share of the best one, and of the most that it could get."""
         words = self._bm25(query_terms)

@@ -12,7 +12,14 @@ from scipy.sparse import csr_array, vstack
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
-from claimlight.chat.intents import FORMAT_VERSION, SETTINGS_FILE, Features, IntentModel, ngrams
+from claimlight.chat.intents import (
+    FORMAT_VERSION,
+    SETTINGS_FILE,
+    Features,
+    IntentModel,
+    ngrams,
+    parts,
+)
 from claimlight.classifier.settings import WEIGHTS_FILE
 from claimlight.matching.embedder import WIDTH, Embedder
 from claimlight.text.terms import plain
@@ -66,14 +73,15 @@ def with_thresholds(
     emergencies: Sequence[Utterance],
     question_sets: Iterable[Sequence[Utterance]],
 ) -> IntentModel:
-    """Each holds its error to the allowed share, and is never more lenient than even odds."""
+    """Each holds its error to the allowed share. Even odds always raise the alarm, and a topic
+    needs at least those."""
 
     def least_fit(questions: Sequence[Utterance]) -> float:
-        scored = [(model.score(one.text), one.intents) for one in questions if one.intents]
+        scored = [(model.score(*parts(one.text)), one.intents) for one in questions if one.intents]
         wrong = [scores.fit * (scores.topic not in fitting) for scores, fitting in scored]
         return float(np.quantile(wrong, 1 - WRONG_TOPICS))
 
-    urgent = [model.score(one.text).emergency for one in emergencies if one.intents]
+    urgent = [model.score(*parts(one.text)).emergency for one in emergencies if one.intents]
     thresholds = {
         "emergency": min(np.quantile(urgent, EMERGENCIES_MISSED), 0.5),
         "topic": max(0.5, *map(least_fit, question_sets)),
