@@ -56,7 +56,9 @@ class AnswerQuestion(Replying):
 
     def replies(self, turn: Turn) -> Sequence[Reply]:
         check = self.checker.check(claim_in(turn.text))
-        if check.obstacle == "other_language" or (check.obstacle and not turn.topic):
+        # Scams and rumours often open with a question.
+        has_no_answer = not turn.topic and (check.obstacle or check.signs)
+        if check.scam or check.obstacle == "other_language" or has_no_answer:
             return [card(check, turn)]
         cited = lead_of(check).evidence
         if turn.topic:

@@ -98,7 +98,7 @@ class ProbeVerdict(AboutACheck):
 
 def card(check: Check, turn: Turn) -> Reply:
     """The check is remembered, for its buttons and for "why?"."""
-    message = turn.remember(check.text, is_small_talk=check.verdict == "no_claim")
+    message = turn.remember(check.text, is_small_talk=_is_small_talk(check))
     options = choices(check, message)
     offers = [*(["none"] if options else []), *_offers(check)]
     return check_reply(check, turn.language, *options, *map(message.button, offers))
@@ -113,6 +113,11 @@ def _offers(check: Check) -> list[str]:
     """A bare link or a single word has no verdict to act on, and small talk none to share."""
     if check.obstacle:
         return ["wrong", "ask"] if check.obstacle == "other_language" else []
-    if check.verdict == "no_claim":
+    if _is_small_talk(check):
         return ["why", "probe", "wrong"]
-    return ["why", "probe", "share", "wrong", *(["ask"] if check.verdict == "unsure" else [])]
+    is_decided = check.verdict in ("fake", "real")
+    return ["why", "probe", "share", "wrong", *([] if is_decided else ["ask"])]
+
+
+def _is_small_talk(check: Check) -> bool:
+    return check.verdict == "no_claim" and not check.signs

@@ -2,7 +2,7 @@
 
 from claimlight.checker import Checker
 from claimlight.errors import ClaimlightError, InputError
-from claimlight.results import Check, Claim, Edit, Evidence, Paraphrase, Probe, Segment
+from claimlight.results import Check, Claim, Edit, Evidence, Paraphrase, Probe, Segment, Sign
 
 __all__ = [
     "Check",
@@ -15,4 +15,5 @@ __all__ = [
     "Paraphrase",
     "Probe",
     "Segment",
+    "Sign",
 ]

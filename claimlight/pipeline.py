@@ -8,8 +8,27 @@ from claimlight.classifier.reading import Reading
 from claimlight.highlights.weights import highlight_claims
 from claimlight.matching.copies import is_same
 from claimlight.matching.message import Message
-from claimlight.policy import LEANS_FAKE, Ruling, Thresholds, combine, judge_wording, rule
-from claimlight.results import Basis, Check, Claim, Evidence, Language, Segment, Stance, Verdict
+from claimlight.policy import (
+    LEANS_FAKE,
+    Ruling,
+    Thresholds,
+    combine,
+    heed,
+    is_editors_doubt,
+    judge_wording,
+    rule,
+)
+from claimlight.results import (
+    Basis,
+    Check,
+    Claim,
+    Evidence,
+    Language,
+    Segment,
+    Sign,
+    Stance,
+    Verdict,
+)
 from claimlight.text.language import detect_language
 from claimlight.text.obstacles import find_obstacle
 from claimlight.text.words import overlaps
@@ -18,6 +37,7 @@ if TYPE_CHECKING:
     from claimlight.classifier.classifier import Classifier
     from claimlight.library.entry import FactCheck
     from claimlight.matching.finder import Finder
+    from claimlight.signs.tagger import Tagger, Tagging
 
 Highlight = Literal["pooling", "vote"]
 
@@ -27,6 +47,7 @@ class Pipeline:
     """With no finder, wording alone is judged."""
 
     classifier: "Classifier"
+    tagger: "Tagger"
     finder: "Finder | None"
     thresholds: Mapping[str, float]
 
@@ -36,8 +57,10 @@ class Pipeline:
 
     def check_all(self, texts: Sequence[str], highlight: Highlight = "pooling") -> list[Check]:
         messages = [Message(text) for text in texts]
-        readings = self.classifier.read_all([message.written for message in messages])
-        return [self._check(*both, highlight) for both in zip(messages, readings, strict=True)]
+        written = [message.written for message in messages]
+        readings, taggings = self.classifier.read_all(written), self.tagger.read_all(written)
+        read = zip(messages, readings, taggings, strict=True)
+        return [self._check(*one, highlight) for one in read]
 
     def opposes(self, text: str, claim: str) -> bool:
         from claimlight.matching.matcher import Question
@@ -49,7 +72,9 @@ class Pipeline:
         # A question is no denial, but its answer would be reversed all the same.
         return stance.about * (1 - stance.passes) >= 0.5
 
-    def _check(self, message: Message, reading: Reading, highlight: Highlight) -> Check:
+    def _check(
+        self, message: Message, reading: Reading, tagging: "Tagging", highlight: Highlight
+    ) -> Check:
         text, language = message.text, detect_language(message.written)
         probability = round(reading.fake_probability, 4)
         obstacle = find_obstacle(message.written, language)
@@ -64,20 +89,26 @@ class Pipeline:
             return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
 
         claims = [_checked_claim(ruling, reading, language) for ruling in rulings]
+        signs: tuple[Sign, ...] = ()
+        scam = False
         # The stance model has read all of a message that it vouches for.
         if not obstacle and combine(claims)[0] != "real":
-            claims += self._unchecked_claims(message, reading, rulings)
+            signs, scam = heed(tagging, self.tagger.thresholds, language)
+            scam = scam and not any(map(is_editors_doubt, rulings))
+            if scam:
+                claims = _as_a_scam(claims, message, probability)
+            else:
+                claims += self._unchecked_claims(message, reading, rulings, language)
         claims.sort(key=lambda claim: claim.start)
-        pieces = {one.span: one.cited[0][0].pieces for one in rulings}
+        pieces = {one.span: one.cited[0][0].pieces for one in rulings if one.verdict or not scam}
         scores = reading.votes if highlight == "vote" else reading.suspicion()
-        segments = highlight_claims(text, claims, pieces, reading, scores)
+        segments = highlight_claims(text, claims, pieces, signs, reading, scores)
         verdict, basis = combine(claims)
-        return Check(
-            text, language, verdict, basis, probability, segments, tuple(claims), None, unread
-        )
+        judged = verdict, basis, probability, segments, tuple(claims)
+        return Check(text, language, *judged, None, unread, signs, scam)
 
     def _unchecked_claims(
-        self, message: Message, reading: Reading, rulings: Sequence[Ruling]
+        self, message: Message, reading: Reading, rulings: Sequence[Ruling], language: Language
     ) -> list[Claim]:
         # A debunk is worded like the myth that it quotes, so beside a match wording shows nothing.
         whole = 0 if rulings else reading.fake_probability
@@ -87,9 +118,15 @@ class Pipeline:
             score = sentence.fake_probability
             is_claim = sentence.claim_probability >= 0.5 or score >= LEANS_FAKE
             if is_claim and not any(overlaps(span, ruling.span) for ruling in rulings):
-                verdict = judge_wording(score, whole, self.classifier.settings.fake_above)
+                verdict = judge_wording(score, whole, self.classifier.settings.fake_above[language])
                 claims.append(Claim(*span, verdict, "classifier", round(score, 4)))
         return claims
+
+
+def _as_a_scam(checked: Sequence[Claim], message: Message, probability: float) -> list[Claim]:
+    """The whole message is the deceit, unless a fact-check has already found it false."""
+    fake = [claim for claim in checked if claim.verdict == "fake"]
+    return fake or [Claim(*message.span, "fake", "classifier", probability)]
 
 
 def _checked_claim(ruling: Ruling, reading: Reading, language: Language) -> Claim:

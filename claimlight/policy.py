@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from claimlight.results import Basis, Claim, Language, Rating, Stance, Verdict
+from claimlight.results import Basis, Claim, Language, Rating, Sign, Stance, Verdict
 from claimlight.text.words import Span, hull, overlaps
 
 if TYPE_CHECKING:
     from claimlight.matching.finder import Finding
+    from claimlight.signs.tagger import Tagging
 
 MOST_SHOWN = 3
 LEANS_FAKE = 0.8
@@ -81,6 +82,19 @@ def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
 def judge_wording(sentence: float, message: float, fake_above: float) -> Verdict:
     """From the two fake probabilities. A calm lie is worded like the truth, so never `real`."""
     return "fake" if min(sentence, message) >= fake_above else "unsure"
+
+
+def heed(
+    tagging: "Tagging", saved: Mapping[str, float], language: Language
+) -> tuple[tuple[Sign, ...], bool]:
+    """The signs that are sure enough to show, and whether the message is a likely scam."""
+    signs = (sign for sign, score in tagging.phrases if score >= saved[f"sign_{language}"])
+    return tuple(signs), tagging.scam_probability >= saved[f"scam_{language}"]
+
+
+def is_editors_doubt(ruling: Ruling) -> bool:
+    """They have seen it and not found it false, which outweighs any model's warning of a scam."""
+    return ruling.verdict in ("unsure", "real") and ruling.cited[0][0].entry.is_by_editor
 
 
 def combine(claims: Sequence[Claim]) -> tuple[Verdict, Basis]:

@@ -10,8 +10,11 @@ Language = Literal["en", "zh", "other"]
 Obstacle = Literal["too_short", "link_only", "other_language"]
 Rating = Literal["true", "false", "mixed", "unproven", "unrated"]
 Stance = Literal["agrees", "disagrees", "related"]
+SignKind = Literal["forward", "authority", "miracle", "scare", "cover_up", "prize", "request"]
 Outcome = Literal["flipped", "held", "inconclusive"]
-Limit = Literal["budget", "share", "deadline", "no_candidates"]
+Limit = Literal["budget", "share", "deadline", "no_candidates", "few_candidates"]
+Target = Literal["wording", "verdict"]
+Aimed = Literal["wording", "match", "scam"]
 
 VERDICT_OF_RATING: dict[str, Literal["fake", "real"]] = {"false": "fake", "true": "real"}
 
@@ -53,6 +56,15 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Sign:
+    """Wording that presses a reader to believe or act. It is no verdict: a true message may too."""
+
+    start: int
+    end: int
+    kind: SignKind
+
+
+@dataclass(frozen=True)
 class Check:
     """The verdict on one message.
 
@@ -69,6 +81,8 @@ class Check:
     claims: tuple[Claim, ...]
     obstacle: Obstacle | None = None
     unverified: int = 0
+    signs: tuple[Sign, ...] = ()
+    scam: bool = False
     # Always made from the segments. A field, not a property, so that the API describes it.
     html: str = field(default="", kw_only=True, repr=False, compare=False)
 
@@ -90,7 +104,7 @@ class Edit:
 @dataclass(frozen=True)
 class Paraphrase:
     """`probability` is that of its own label. With claimlight's own classifier as the victim,
-    `verdict` and `basis` are the whole Checker's."""
+    `verdict`, `basis` and `fake_probability` are the whole Checker's."""
 
     text: str
     label: str
@@ -98,13 +112,15 @@ class Paraphrase:
     edits: tuple[Edit, ...]
     verdict: Verdict | None = None
     basis: Basis | None = None
+    fake_probability: float | None = None
 
 
 @dataclass(frozen=True)
 class Probe:
     """An attack on one message, which the generator cut into `pieces`.
 
-    `limit` says why it was inconclusive, if so. `verdict` and `basis` are as in a Paraphrase.
+    `limit` says why it was inconclusive, if so. `verdict`, `basis` and `fake_probability` are as in
+    a Paraphrase. Where the target was the verdict, `aimed_at` is what had decided it.
     """
 
     text: str
@@ -117,6 +133,8 @@ class Probe:
     pieces: int = 0
     verdict: Verdict | None = None
     basis: Basis | None = None
+    fake_probability: float | None = None
+    aimed_at: Aimed | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

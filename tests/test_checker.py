@@ -58,10 +58,11 @@ def test_wording_alone_never_gives_real(checker):
     assert check.verdict == "unsure"
 
 
-def test_a_score_between_the_thresholds_is_unsure(model_copy):
+def test_each_language_has_its_own_threshold(model_copy):
     path = model_copy / "classifier.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"fake_above": 1}))
-    assert Checker(classifier=model_copy, library=False).check(RUMOURS[0]).verdict == "unsure"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"fake_above": {"en": 1, "zh": 0.5}}))
+    checks = Checker(classifier=model_copy, library=False).check_all(RUMOURS)
+    assert [check.verdict for check in checks] == ["unsure", "fake"]
 
 
 @pytest.mark.parametrize("rumour", RUMOURS)

@@ -46,6 +46,19 @@ def test_checked_keeps_fake_posts_without_their_users():
     assert rows(convert.checked(zipped(files))) == [post]
 
 
+def test_ced_posts_are_in_the_order_of_their_numbers_and_labelled_by_folder():
+    posts = {"10_a": {"time": "Tue Sep 11 23:30:00 +0800 2012"}, "9_b": {"time": 1347381000}}
+    files = {
+        f"repo/CED_Dataset/original-microblog/{name}.json": json.dumps(post | {"text": name})
+        for name, post in posts.items()
+    }
+    converted = convert.ced(zipped(files | {"repo/CED_Dataset/rumor-repost/9_b.json": "[]"}))
+    assert rows(converted) == [
+        {"text": "9_b", "label": "rumor", "date": "2012-09-12"},
+        {"text": "10_a", "label": "non-rumor", "date": "2012-09-11"},
+    ]
+
+
 def test_cofacts_messages_meet_their_replies_by_hash():
     article = "ikr5ko43r4o1"
     links = (

@@ -14,9 +14,9 @@ from claimlight import ClaimlightError
 from claimlight.chat.phrases import phrases
 from claimlight.errors import BusyError
 from claimlight.gateway.rasa_client import ANSWER_SECONDS
+from claimlight.probe.aim import Aim
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import SECONDS_TO_CONFIRM
-from claimlight.probe.victims import Wording
 from claimlight.services import prober
 from claimlight.services.gate import Gate
 
@@ -25,7 +25,7 @@ class StuckChecker:
     def __init__(self):
         self.released = Event()
 
-    def probe(self, text, budget):
+    def probe(self, text, **options):
         self.released.wait(30)
         return text
 
@@ -62,7 +62,7 @@ def test_a_failed_download_is_tried_again():
     class Flaky:
         failures = 1
 
-        def probe(self, text, budget):
+        def probe(self, text, **options):
             self.failures -= 1
             if self.failures == 0:
                 raise ClaimlightError("no network")
@@ -91,8 +91,8 @@ def test_requests_of_one_conversation_hold_one_turn_between_them():
 
 
 def test_a_reader_gets_a_reply_from_a_victim_that_sleeps(checker, monkeypatch):
-    score = Wording.__call__
-    monkeypatch.setattr(Wording, "__call__", lambda *given: time.sleep(0.6) or score(*given))
+    score = Aim.__call__
+    monkeypatch.setattr(Aim, "__call__", lambda *given: time.sleep(0.6) or score(*given))
     hurried = SimpleNamespace(probe=partial(checker.probe, seconds=0.5))
     reply = probed_in_chat(hurried, "Big doses harm children", "en")
     assert (reply.probe.limit, "ran out of time" in reply.text) == ("deadline", True)

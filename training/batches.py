@@ -14,6 +14,7 @@ from claimlight.classifier.pieces import Pieces, cut
 from claimlight.runtime.model import frame
 from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.text.cleaning import clean
+from claimlight.text.scripts import simplified, traditional
 
 from .examples import Example, Label
 
@@ -27,10 +28,11 @@ DRAWS = {
     "smp2017": 700,
     "ewect": 500,
 }
-WRITTEN_REPEATS = 2
+REPEATS = {"written": 2, "cofacts": 2}
 PARTS_PER_MESSAGE = (1, 1, 1, 2, 3, 3)
 HASHTAG_RATE = 0.2
 UNPUNCTUATED_RATE = 0.2
+TRADITIONAL_RATE = 0.35
 MASK_RATE = 0.06
 
 _HASHTAGS = {"en": regex.compile(r"#(\w{2,30})"), "zh": regex.compile(r"#([^#\s]{2,10})#")}
@@ -108,8 +110,8 @@ def _draw(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
     for example in examples:
         by_source[example.source].append(example)
     for source, own in by_source.items():
-        if source == "written":
-            yield from own * WRITTEN_REPEATS
+        if source in REPEATS:
+            yield from own * REPEATS[source]
         else:
             yield from rng.sample(own, min(len(own), DRAWS.get(source, len(own))))
 
@@ -118,6 +120,7 @@ def _vary(text: str, hashtags: list[str], rng: random.Random) -> str:
     """Change what should not matter. Hashtags come from any post, so they predict nothing."""
     if rng.random() < 0.5:
         text = text.replace("#", " ")
+    text = traditional(text) if rng.random() < TRADITIONAL_RATE else simplified(text)
     if hashtags and rng.random() < HASHTAG_RATE:
         text += " " + rng.choice(hashtags)
     cleaned = clean(text).text

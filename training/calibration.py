@@ -1,6 +1,7 @@
-"""Set the score past which the classifier calls a text fake."""
+"""Set, for each language, the score past which the classifier calls a text fake."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,20 +13,24 @@ from claimlight.classifier.settings import Settings
 
 from .examples import Example
 
-# A training source's own dev split flatters the model, so only unseen sources and subjects count.
-UNSEEN = {"covid_rumor", "jiaozhen", "written", "own"}
+# A training source's own dev split flatters the model, so unseen sources and subjects count. So do
+# Cofacts' true forwards, whose copies were kept out of training, as they are what readers send.
+UNSEEN = {"covid_rumor", "snopes", "jiaozhen", "written", "cofacts", "own"}
 MOST_PER_GROUP = 250
-REAL_CALLED_FAKE = 0.05
-LEAST_MARGIN = 0.2
+REAL_CALLED_FAKE = 0.03
+LEAST_THRESHOLD = 0.7
 
 
 def calibrate(classifier: Classifier, dev: Sequence[Example]) -> Settings:
-    """A threshold with that error rate, on a like number of texts from each unseen source."""
-    unseen = []
-    for source in sorted(UNSEEN):
-        group = [example for example in dev if (example.source, example.label) == (source, "real")]
-        unseen += random.Random(0).sample(group, min(len(group), MOST_PER_GROUP))
-    texts = (example.text for example in tqdm(unseen, "Calibrating", leave=False))
-    scores = [classifier.read(text).fake_probability for text in texts]
-    fake_above = max(float(np.quantile(scores, 1 - REAL_CALLED_FAKE)), 0.5 + LEAST_MARGIN)
-    return replace(classifier.settings, fake_above=round(fake_above, 4))
+    """It holds in every source. A language with no true texts keeps the threshold that it had."""
+    groups = defaultdict(list)
+    for example in dev:
+        if example.source in UNSEEN and example.label == "real":
+            groups[example.language, example.source].append(example.text)
+    fitted: dict[str, float] = {}
+    for (language, _), texts in tqdm(groups.items(), "Calibrating", leave=False):
+        drawn = random.Random(0).sample(texts, min(len(texts), MOST_PER_GROUP))
+        scores = [reading.fake_probability for reading in classifier.read_all(drawn)]
+        needed = round(float(np.quantile(scores, 1 - REAL_CALLED_FAKE)), 4)
+        fitted[language] = max(needed, fitted.get(language, LEAST_THRESHOLD))
+    return replace(classifier.settings, fake_above=classifier.settings.fake_above | fitted)

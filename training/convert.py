@@ -11,6 +11,8 @@ import sys
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timedelta, timezone
+from email.utils import parsedate_to_datetime
 from fnmatch import fnmatchcase
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -62,6 +64,23 @@ def checked(archive: bytes) -> str:
     return _lines({name: post[name] for name in kept} for post in posts)
 
 
+def ced(archive: bytes) -> str:
+    """A post's label is the folder that holds its reposts."""
+    rumours = {name for name, _ in _members(archive, "*/CED_Dataset/rumor-repost/*.json")}
+    members = _members(archive, "*/CED_Dataset/original-microblog/*.json")
+    in_order = sorted(members, key=lambda member: int(member[0].partition("_")[0]))
+    posts = {name: json.loads(text) for name, text in in_order}
+    lines = _lines(
+        {
+            "text": post["text"],
+            "label": "rumor" if name in rumours else "non-rumor",
+            "date": _day(post["time"]),
+        }
+        for name, post in posts.items()
+    )
+    return lines.replace("\u2029", r"\u2029")
+
+
 def cofacts(links_zip: bytes, replies_zip: bytes, *message_tables: bytes) -> str:
     """Messages come without their article's id, but that is a hash of the text."""
     replies = {row["id"]: row for row in _zipped_rows(replies_zip)}
@@ -91,7 +110,7 @@ def cofacts(links_zip: bytes, replies_zip: bytes, *message_tables: bytes) -> str
 
 
 CONVERTERS: dict[str, Callable[..., str]] = {
-    one.__name__: one for one in (checked, checkthat2022, cofacts, factgpt, snopes2020)
+    one.__name__: one for one in (ced, checked, checkthat2022, cofacts, factgpt, snopes2020)
 }
 
 
@@ -151,6 +170,12 @@ def _rows(text: str) -> Iterable[dict[str, str]]:
 def _unescaped(value: str) -> str:
     escaped = re.sub(r'(\\.)|"', lambda found: found[1] or r"\"", value)
     return json.loads(f'"{escaped}"')
+
+
+def _day(time: int | str) -> str:
+    if isinstance(time, str):
+        return str(parsedate_to_datetime(time).date())
+    return str(datetime.fromtimestamp(time, timezone(timedelta(hours=8))).date())
 
 
 def _lines(rows: Iterable[dict[str, Any]]) -> str:

@@ -57,7 +57,7 @@ def evaluate(checker: Checker, examples: Sequence[Example], limit: int | None) -
             measures += _accuracy(name, posts, checks, average)
             measures += _appending(name, posts[0].language, checks[:APPENDED_TEXTS], run)
             measures += _highlights(name, posts, min(JOINED_MESSAGES, len(posts)), run)
-    for source in ("covid_rumor", "jiaozhen", "written"):
+    for source in ("covid_rumor", "snopes", "jiaozhen", "written"):
         if claims := [
             example for example in draw(source, UNSEEN_PER_SOURCE) if example.label != "no_claim"
         ]:

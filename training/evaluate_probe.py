@@ -5,15 +5,22 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
+from typing import Any
 
 import regex
 
 from claimlight.checker import WARM_UP, Checker
 
 from .journal import Record, journalled, run_name
+from .matching.corpus import Corpus, library_of
+from .matching.trials import Trial
 from .measures import Measure, share
+
+CHECKED_POSTS = {"en": "clan", "zh": "cofacts"}
+IN_TIME = 10
 
 # Written apart from the probe's own locks, so that it can find what they miss.
 _NUMBER_OR_NEGATION = regex.compile(
@@ -32,13 +39,34 @@ def evaluate(
         for mode in modes:
             for language, own in texts.items():
                 path = out / f"{mode}-{language}-{run_name(classifier, own)}.jsonl"
-                probes = journalled(path, own, partial(_probe, checker, mode == "constrained"))
+                probes = journalled(
+                    path, own, partial(_probe, checker, constrained=mode == "constrained")
+                )
                 yield from _measures(f"{mode}, {language}", probes)
 
 
-def _probe(checker: Checker, constrained: bool, text: str) -> Record:
+def evaluate_on_verdicts(
+    classifier: Path | None, split: str, limit: int, out: Path
+) -> Iterator[Measure]:
+    """Of real posts that a fact-check decides, in a library of the posts' own entries."""
+    corpus = Corpus.load()
+    for language, group in CHECKED_POSTS.items():
+        posts = Trial.of(corpus, language, split, None).groups.get(group, [])
+        with library_of(corpus.libraries[language][one.entries[0]] for one in posts) as url:
+            checker = Checker(classifier=classifier, library=url)
+            checker.probe(WARM_UP)
+            decided = (one.text for one in posts if checker.check(one.text).basis == "fact_check")
+            texts = list(islice(decided, limit))
+            path = out / f"verdict-{language}-{run_name(classifier, texts)}.jsonl"
+            probes = journalled(path, texts, partial(_probe, checker, target="verdict"))
+        in_time = [bool(one["paraphrases"]) and one["seconds"] <= IN_TIME for one in probes]
+        yield share(f"verdict, {language}: claim reworded in {IN_TIME} s", in_time)
+        yield from _measures(f"verdict, {language}", probes)
+
+
+def _probe(checker: Checker, text: str, **options: Any) -> Record:
     started = time.perf_counter()
-    probe = checker.probe(text, constrained=constrained)
+    probe = checker.probe(text, **options)
     return probe.to_dict() | {"seconds": time.perf_counter() - started}
 
 

@@ -1,6 +1,7 @@
 """Fit the cue weights, by logistic regression."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,12 @@ from claimlight.classifier.cues import SLOTS, cue_slots
 from claimlight.classifier.pieces import cut
 from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.text.cleaning import clean
+from claimlight.text.scripts import simplified, traditional
 
 from .examples import Example
 
 # Each of these has fake and real texts in like measure, so no cue stands for a source.
-SOURCES = {"constraint", "weibo21", "written", "guokr", "own"}
+SOURCES = {"constraint", "weibo21", "cofacts", "written", "guokr", "own"}
 INVERSE_PENALTY = 20
 PAIRING = 3.0
 
@@ -27,7 +29,12 @@ def fit_cues(
     paraphrases: Sequence[tuple[str, str]] = (),
 ) -> NDArray[np.float32]:
     """`paraphrases` are pairs of texts that should score alike."""
-    used = [example for example in examples if example.source in SOURCES]
+    used = [
+        replace(example, text=text)
+        for example in examples
+        if example.source in SOURCES
+        for text in dict.fromkeys([simplified(example.text), traditional(example.text)])
+    ]
     rows = _features(vocabulary, [example.text for example in used])
     is_fake = np.array([example.label == "fake" for example in used])
 
@@ -50,7 +57,12 @@ def fit_cues(
 
 def _features(vocabulary: Vocabulary, texts: Sequence[str]) -> csr_matrix:
     cleaned = (clean(text.replace("#", " ")).text for text in texts)
-    rows = [np.unique(cue_slots(cut(vocabulary, text).ids)) for text in cleaned]
+    return cue_features(cut(vocabulary, text).ids for text in cleaned)
+
+
+def cue_features(texts: Iterable[NDArray[np.int64]]) -> csr_matrix:
+    """A row for the piece ids of each text, scaled as `cue_logit` scales them."""
+    rows = [np.unique(cue_slots(ids)) for ids in texts]
     sizes = np.array([len(row) for row in rows])
     values = np.repeat(1 / np.sqrt(sizes.clip(min=1)), sizes)
     layout = values, np.concatenate(rows), np.concatenate([[0], sizes.cumsum()])

@@ -36,7 +36,10 @@ def forwards() -> list[Forward]:
         verdicts = {reply["type"] for reply in row["replies"]}
         split = split_by_hash(fingerprint(row["text"]) or row["text"], dev=12, test=16)
         verdict = verdicts.pop() if len(verdicts) == 1 else ""
-        forward, own = Forward(f"cofacts:{number}", row["text"], verdict, split), _shingles(row["text"])
+        forward, own = (
+            Forward(f"cofacts:{number}", row["text"], verdict, split),
+            _shingles(row["text"]),
+        )
         shared = Counter(first_with[one] for one in sorted(own) if one in first_with)
         for earlier, count in shared.most_common(1):
             if count >= SHARED_BY_COPIES * min(len(own), sizes[earlier]):

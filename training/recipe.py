@@ -98,6 +98,17 @@ class PairRecipe(Schedule):
     checkpoint_every: int = 500
 
 
+@dataclass(frozen=True, kw_only=True)
+class SignsRecipe(Schedule):
+    base: str = MINILM.name
+    epochs: int = 5
+    lora_rank: int = 32
+    frozen_layers: int = 0
+    start_from: str | None = None
+    batch_pieces: int = 512
+    checkpoint_every: int = 100
+
+
 PAIR_RECIPES = {
     "matcher": PairRecipe(base=MMARCO, epochs=5, lora_rank=48, negatives=5),
     "stance": PairRecipe(

@@ -13,7 +13,9 @@ from claimlight.datasets import dataset_files, read_dataset_table
 from claimlight.paths import shipped
 
 from .examples import Example, Label, Split, fingerprint, split_by_hash
+from .forwards import forwards
 
+FEWEST_LETTERS = 10
 CHINESE_RATINGS: dict[str, Label] = {"假": "fake", "真": "real"}
 SPLITS: dict[str, Split] = {"train": "train", "val": "dev", "test": "test"}
 
@@ -64,6 +66,14 @@ def weibo21() -> Iterator[Example]:
             yield Example(row["text"], label, "zh", "weibo21", split)
 
 
+def cofacts() -> Iterator[Example]:
+    """Opinions and the rest make up the numbers, so that being a forward tells nothing."""
+    labels: dict[str, Label] = {"RUMOR": "fake", "NOT_RUMOR": "real"}
+    for one in forwards():
+        if one.verdict and len(fingerprint(one.text)) >= FEWEST_LETTERS:
+            yield Example(one.text, labels.get(one.verdict, "not_fake"), "zh", "cofacts", one.split)
+
+
 def guokr() -> Iterator[Example]:
     for path in dataset_files("guokr"):
         for row in read_dataset_table(path):
@@ -88,6 +98,13 @@ def jiaozhen() -> Iterator[Example]:
     for row in _json(*dataset_files("jiaozhen")):
         if label := CHINESE_RATINGS.get(row["result"]):
             yield _held_out(row["title"], label, "zh", "jiaozhen")
+
+
+def snopes() -> Iterator[Example]:
+    labels: dict[str, Label] = {"false": "fake", "true": "real"}
+    for row in map(json.loads, dataset_files("snopes2020")[0].read_bytes().splitlines()):
+        if row["evaluation"] in labels and row["statement"]:
+            yield _held_out(row["statement"], labels[row["evaluation"]], "en", "snopes")
 
 
 def sms_spam() -> Iterator[Example]:
@@ -134,6 +151,7 @@ def written() -> Iterator[Example]:
 READERS: list[Callable[[], Iterator[Example]]] = [
     constraint,
     weibo21,
+    cofacts,
     written,
     coaid,
     liar,
@@ -141,6 +159,7 @@ READERS: list[Callable[[], Iterator[Example]]] = [
     thucnews,
     covid_rumor,
     jiaozhen,
+    snopes,
     sms_spam,
     clinc150,
     chatterbot,

@@ -20,7 +20,7 @@ SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", ".html")
 RESULTS = (
     *("verdict", "basis", "fake_probability", "suspect_words"),
     *("fact_check", "fact_check_rating", "fact_check_stance", "fact_check_url", "error"),
-    *("headline", "advice", "fact_check_match"),
+    *("headline", "advice", "fact_check_match", "signs", "scam"),
 )
 
 
@@ -77,6 +77,8 @@ def _result(row: MessageRow, check: Check | None) -> dict[str, Any]:
         "suspect_words": ", ".join(suspect_words(check)),
         "headline": reply.headline,
         "advice": reply.advice,
+        "signs": "; ".join(f"{one.name}: {' | '.join(one.quotes)}" for one in reply.signs),
+        "scam": check.scam,
         "check": check.to_dict(),
     }
     if nearest := lead_of(check).evidence or next(iter(evidence_of(check)), None):

@@ -1,5 +1,6 @@
 """Choose what a card says first: the fact-checked claim, and how the message stands to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,8 +30,7 @@ def lead_of(judged: Check | Claim) -> Lead:
     claims = judged.claims if isinstance(judged, Check) else (judged,)
     matches = [match for claim in claims for match in _sure_matches(claim)]
     if not matches:
-        is_possible = any(one.match == "possible" for claim in claims for one in claim.evidence)
-        return Lead("possible" if is_possible else outcome_key(judged), judged.verdict)
+        return _unmatched(judged, claims)
     case, evidence = min(matches, key=lambda match: _CASES.index(match[0]))
     is_myth = case in ("false_related", "false_disagrees")
     if outcome_key(judged) == "fake" and not case.startswith("false"):
@@ -56,6 +56,16 @@ def relation(evidence: Evidence) -> str:
     if evidence.match == "possible":
         return "possible"
     return "unclear" if evidence.match and evidence.stance == "related" else evidence.stance
+
+
+def _unmatched(judged: Check | Claim, claims: Sequence[Claim]) -> Lead:
+    if any(one.match == "possible" for claim in claims for one in claim.evidence):
+        return Lead("possible", judged.verdict)
+    if isinstance(judged, Check) and judged.scam:
+        return Lead("scam", "fake")
+    if isinstance(judged, Check) and judged.signs and judged.verdict != "fake":
+        return Lead("signs", "unsure")
+    return Lead(outcome_key(judged), judged.verdict)
 
 
 def _sure_matches(claim: Claim) -> list[tuple[str, Evidence]]:

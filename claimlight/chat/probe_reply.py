@@ -19,7 +19,8 @@ def probe_reply(probe: Probe, language: str) -> ProbeReply:
     shown = [_described(probe, paraphrase, language) for paraphrase in probe.paraphrases]
     caveat = say["caveat"] if shown else ""
     opening = phrases(language)["headline_format"].format(headline=headline, advice=advice)
-    each = (say["line"].format(text=_spelled(one.parts), **vars(one)) for one in shown)
+    line = say["line" if probe.aimed_at in (None, "wording") else "line_without_scores"]
+    each = (line.format(text=_spelled(one.parts), **vars(one)) for one in shown)
     return ProbeReply(
         text=lines(opening, *each, caveat),
         locale=language,
@@ -53,23 +54,21 @@ def _case(probe: Probe) -> str:
 
 def _described(probe: Probe, paraphrase: Paraphrase, language: str) -> ParaphraseWording:
     say = phrases(language)
-    moved = "moved" if paraphrase.label != probe.label else "stayed"
-    if paraphrase.verdict != probe.verdict:
-        meaning = "lost_fact_check" if probe.basis == "fact_check" else "changed"
-    else:
-        meaning = f"{moved}_checked" if paraphrase.basis == "fact_check" else moved
+    is_scam = probe.aimed_at == "scam" and paraphrase.verdict == "fake"
     return ParaphraseWording(
         parts=parts_of(probe.text, paraphrase),
-        before=_score(probe),
-        after=_score(paraphrase),
-        headline=say["headline"][outcome_key(paraphrase)],
-        meaning=say["probe"]["meaning"][meaning],
+        before=wording_score(probe.fake_probability or 0),
+        after=wording_score(paraphrase.fake_probability or 0),
+        headline=say["headline"]["scam" if is_scam else outcome_key(paraphrase)],
+        meaning=say["probe"]["meaning"][_meaning(probe, paraphrase)],
     )
 
 
-def _score(scored: Probe | Paraphrase) -> int:
-    is_fake = scored.label == "fake"
-    return wording_score(scored.probability if is_fake else round(1 - scored.probability, 4))
+def _meaning(probe: Probe, paraphrase: Paraphrase) -> str:
+    if paraphrase.verdict != probe.verdict:
+        return "lost_fact_check" if probe.basis == "fact_check" else "changed"
+    moved = "moved" if paraphrase.label != probe.label else "stayed"
+    return f"{moved}_checked" if paraphrase.basis == "fact_check" else moved
 
 
 def _shortened(text: str, head: int, tail: int) -> str:

@@ -7,6 +7,7 @@ from claimlight.chat.answers import Topic
 from claimlight.chat.lead import Lead, lead_of, possible_matches, relation
 from claimlight.chat.phrases import TRADITIONAL, in_script, lines, phrases
 from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
+from claimlight.chat.sign_wording import named_signs, sign_lines
 from claimlight.library.entry import BY_EDITOR, BY_MODEL
 from claimlight.policy import LEANS_FAKE
 from claimlight.results import Check, Claim, Evidence, evidence_of
@@ -39,7 +40,10 @@ def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
     case = "choose" if lead.case == "possible" and buttons else lead.case
     headline, advice = _headline(case, lead, language), say["advice"][case]
     if lead.case in ("possible", "unsure") and (warning := wording_warning(check, language)):
-        advice = say["space"].join([advice, warning]) if lead.case == "possible" else warning
+        both = [advice, warning] if lead.case == "possible" else [warning, say["next_step"]]
+        advice = say["space"].join(both)
+    if check.scam and lead.case != "scam":
+        advice = say["space"].join([advice, say["also_a_scam"], say["advice"]["scam"]])
     caveat = _caveat(check, language)
     return CheckReply(
         text=lines(headline, advice, *_grounds(check, language), caveat),
@@ -51,6 +55,7 @@ def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
         caveat=caveat,
         claims=tuple(_wording(check, claim, language) for claim in check.claims),
         tone=lead.tone,
+        signs=named_signs(check, language),
     )
 
 
@@ -151,7 +156,7 @@ def _wording(check: Check, claim: Claim, language: str) -> ClaimWording:
 
 
 def _grounds(check: Check, language: str) -> list[str]:
-    """Each claim that has fact-checks, with them; then the marked words."""
+    """Each claim that has fact-checks, with them; then the signs, or else the marked words."""
     say, possible = phrases(language), possible_matches(check)
     grounds = []
     for claim in check.claims:
@@ -160,6 +165,8 @@ def _grounds(check: Check, language: str) -> list[str]:
         for number, one in enumerate(claim.evidence, 1):
             label = f"{number}. " if possible else ""
             grounds += [label + citation(one, language), *fact_check_lines(one)]
+    if check.signs:
+        return [*grounds, *sign_lines(check, language)]
     if quoted := [say["quote"].format(word=word) for word in suspect_words(check)]:
         grounds.append(say["suspect_words"].format(words=say["separator"].join(quoted)))
     return grounds
@@ -181,7 +188,7 @@ def _caveat(check: Check, language: str) -> str:
     caveats = []
     if possible_matches(check):
         caveats.append(say["only_possible"])
-    elif check.basis == "classifier":
+    elif check.basis == "classifier" or (check.signs and check.basis == "none"):
         caveats += [say["none_decides" if evidence else "none_found"], say["caveat"]]
     caveats += authorship(evidence, language)
     if check.unverified:

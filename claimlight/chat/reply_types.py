@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from claimlight.chat.lead import Tone
-from claimlight.results import Check, Evidence, Probe
+from claimlight.results import Check, Evidence, Probe, SignKind
 
 Part = dict[str, str]
 
@@ -69,6 +69,16 @@ class ClaimWording:
     tone: Tone
 
 
+@dataclass(frozen=True)
+class SignWording:
+    """One kind of sign, why it matters, and the message's phrases that show it."""
+
+    kind: SignKind
+    name: str
+    why: str
+    quotes: tuple[str, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class CheckReply(Said):
     """`claims` is in the order of `check.claims`."""
@@ -80,6 +90,7 @@ class CheckReply(Said):
     caveat: str
     claims: tuple[ClaimWording, ...]
     tone: Tone
+    signs: tuple[SignWording, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Read texts of any length, in overlapping windows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,9 +15,8 @@ from claimlight.classifier.settings import WEIGHTS_FILE, Settings
 from claimlight.errors import ClaimlightError
 from claimlight.runtime.blueprint import Blueprint
 from claimlight.runtime.model import Model, load
+from claimlight.runtime.windows import read_in_windows
 from claimlight.text.cleaning import clean
-
-Window = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,8 @@ class Classifier:
         return self.read_pieces([self.encode(text) for text in texts])
 
     def read_pieces(self, texts: Sequence[Pieces]) -> list[Reading]:
-        windows = [_windows(len(pieces), self.settings.window) for pieces in texts]
-        both = list(zip(texts, windows, strict=True))
-        scored = iter(self.model([one.ids[start:end] for one, own in both for start, end in own]))
-        return [self._reading(pieces, _joined(own, scored)) for pieces, own in both]
+        scores = read_in_windows(self.model, [one.ids for one in texts], self.settings.window)
+        return [self._reading(*both) for both in zip(texts, scores, strict=True)]
 
     def encode(self, text: str) -> Pieces:
         """The pieces of the cleaned text, with offsets into the untouched one."""
@@ -53,8 +50,8 @@ class Classifier:
         return Pieces(pieces.ids, offsets, pieces.is_content)
 
     def _reading(self, pieces: Pieces, scores: NDArray[np.float64]) -> Reading:
-        (starts, ends), (attention, evidence, claim, votes) = pieces.offsets.T, scores.T
-        slots = cue_slots(pieces.ids)
+        attention, evidence, claim, votes = scores.reshape(-1, 4).T
+        (starts, ends), slots = pieces.offsets.T, cue_slots(pieces.ids)
         return Reading(
             starts, ends, pieces.is_content, attention, evidence, claim, votes, slots, self.cues
         )
@@ -66,21 +63,3 @@ def load_cues(folder: Path) -> NDArray[np.float32]:
             return weights.get_tensor("cues").astype(np.float32)
     except (OSError, SafetensorError) as error:
         raise ClaimlightError(f"cannot read {folder / WEIGHTS_FILE}: {error}") from error
-
-
-def _windows(length: int, size: int) -> list[Window]:
-    if length <= size:
-        return [(0, length)] if length else []
-    starts = [*range(0, length - size, size * 2 // 3), length - size]
-    return [(start, start + size) for start in starts]
-
-
-def _joined(windows: Sequence[Window], scored: Iterator[NDArray]) -> NDArray[np.float64]:
-    """Where two windows overlap, each scores the half nearer to its own middle."""
-    scores = np.zeros((windows[-1][1] if windows else 0, 4))
-    scored_to = 0
-    for start, end in windows:
-        seam = (start + scored_to) // 2
-        scores[seam:end] = next(scored)[seam - start :]
-        scored_to = end
-    return scores

@@ -13,10 +13,7 @@ Scores = NDArray[np.float64]
 # In pieces. A longer text scores as its most suspect stretch, so that nothing dilutes a rumour.
 STRETCH = 256
 NEIGHBOURHOOD = 45
-CUE_STEER = 16
-EVIDENCE_STEER = 2
-HALF_FADED_AT = -2
-PEAK_STEER = 0.7
+CUE_STEER, EVIDENCE_STEER = 4, 1
 # More than half, as a pair is lost with either of its pieces.
 PAIR_SHARE = 0.75
 
@@ -59,8 +56,7 @@ class Reading:
         return _sigmoid(self.claim[self.is_content].mean()) if self.is_content.any() else 0.0
 
     def suspicion(self) -> Scores:
-        """Each piece's part in the score, faded where its neighbourhood looks real. The strongest
-        piece of the most suspect neighbourhood is raised above the rest."""
+        """Each piece's part in the score, faded as its neighbourhood is less suspect."""
         if not len(self):
             return np.zeros(0)
         # Attention is steeper than the effect of a piece, which the pieces beside it also carry.
@@ -69,9 +65,7 @@ class Reading:
         own = (1 - say) * pooled + say * cue_shares(self.slots, self.cue_weights, PAIR_SHARE)
         cues = _smooth(self.cue_weights[self.slots].sum(1), NEIGHBOURHOOD)
         around = CUE_STEER * cues + EVIDENCE_STEER * _smooth(self.evidence, NEIGHBOURHOOD // 2)
-        faded = own / (1 + np.exp(HALF_FADED_AT - around))
-        faded[np.argmax(own * np.exp(PEAK_STEER * (around - around.max())))] += faded.max()
-        return faded
+        return own * np.exp(around - around.max())
 
     def _logit(self) -> float:
         say = cue_say(len(self))

@@ -1,13 +1,13 @@
 """The description saved beside a classifier's weights."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from claimlight.errors import ClaimlightError
 from claimlight.hub import Pretrained
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SETTINGS_FILE = "classifier.json"
 WEIGHTS_FILE = "weights.safetensors"
 
@@ -19,9 +19,7 @@ class Settings:
     lora_rank: int
     frozen_layers: int
     window: int = 112
-    fake_above: float = 0.8
-    # Format 1 holds it, though wording never gives `real`.
-    real_below: float = 0.2
+    fake_above: dict[str, float] = field(default_factory=lambda: {"en": 0.8, "zh": 0.8})
 
     @property
     def pretrained(self) -> Pretrained:
@@ -36,7 +34,11 @@ class Settings:
         try:
             saved = json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8"))
             version = saved.pop("format_version")
-            if version == FORMAT_VERSION:
+            if version == 1:
+                # It has one threshold for both languages, and another that nothing reads.
+                saved["fake_above"] = dict.fromkeys(["en", "zh"], saved.get("fake_above", 0.8))
+                saved.pop("real_below", None)
+            if version in (1, FORMAT_VERSION):
                 return cls(**saved)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ClaimlightError(f"{folder} holds no readable {SETTINGS_FILE}: {error}") from error

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -17,6 +17,8 @@ from claimlight.classifier.settings import WEIGHTS_FILE, Settings
 from claimlight.errors import ClaimlightError
 from claimlight.paths import replacing
 from claimlight.torch_loading import load_encoder
+
+AnyNetwork = TypeVar("AnyNetwork", bound=torch.nn.Module)
 
 
 def build(settings: Settings) -> Network:
@@ -35,19 +37,27 @@ def trained_weights(network: Any) -> dict[str, Tensor]:
 
 
 def save(network: Network, cues: NDArray[np.float32], settings: Settings, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    weights = trained_weights(network) | {"cues": torch.from_numpy(cues)}
-    with replacing(folder / WEIGHTS_FILE) as partial:
-        save_file({name: weights[name].detach().half() for name in weights}, partial)
+    save_weights(network, folder, cues=torch.from_numpy(cues))
     settings.save(folder)
 
 
-def load_trainable(folder: Path) -> Network:
-    network, weights = build(Settings.load(folder)), load_file(folder / WEIGHTS_FILE)
-    if weight_shapes(weights) != weight_shapes(trained_weights(network)) | {"cues": (SLOTS,)}:
+def save_weights(network: Any, folder: Path, **others: Tensor) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = trained_weights(network) | others
+    with replacing(folder / WEIGHTS_FILE) as partial:
+        save_file({name: weights[name].detach().half() for name in weights}, partial)
+
+
+def load_weights(network: AnyNetwork, folder: Path, **other_shapes: tuple[int, ...]) -> AnyNetwork:
+    weights = load_file(folder / WEIGHTS_FILE)
+    if weight_shapes(weights) != weight_shapes(trained_weights(network)) | other_shapes:
         raise ClaimlightError(f"{folder / WEIGHTS_FILE} has missing or misshapen weights")
     network.load_state_dict(weights, strict=False)
     return network
+
+
+def load_trainable(folder: Path) -> Network:
+    return load_weights(build(Settings.load(folder)), folder, cues=(SLOTS,))
 
 
 def load_network(folder: Path) -> Network:

@@ -45,11 +45,14 @@ def add_matching_options(parser: ArgumentParser, required: bool = False) -> None
 def add_model_options(parser: ArgumentParser) -> None:
     add_classifier_option(parser)
     add_matching_options(parser)
+    described = "a folder written by `claimlight train signs`"
+    parser.add_argument("--signs", type=Path, metavar="FOLDER", help=described)
 
 
 def chosen_models(arguments: Namespace) -> dict[str, Any]:
     """As a Checker takes them."""
-    return {job: getattr(arguments, job) for job in ("classifier", "matcher", "stance")}
+    jobs = "classifier", "matcher", "stance", "signs"
+    return {job: getattr(arguments, job, None) for job in jobs}
 
 
 def add_precision_option(parser: ArgumentParser) -> None:

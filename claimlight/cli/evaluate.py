@@ -26,7 +26,7 @@ from claimlight.training.recipe import BERT_CHINESE, VICTIM_PRESETS
 
 VERDICT_PARTS = ["statements", "questions", "public", "retrieval"]
 ATTACK_SETS = ["iflytek", "thucnews", "ewect"]
-PROBE_MODES = ["constrained", "unconstrained"]
+PROBE_MODES = ["constrained", "unconstrained", "verdict"]
 
 
 def register(commands: Any) -> None:
@@ -38,7 +38,7 @@ def register(commands: Any) -> None:
         parser = subjects.add_parser(name, help=summary, description=summary)
         parser.set_defaults(run=run)
         add = parser.add_argument
-        if name in {"messages", "verdicts"}:
+        if name in {"messages", "verdicts", "signs"}:
             add_matching_options(parser)
         add("--json", action="store_true", help="print one measure a line, as JSON")
         if of_classifier:
@@ -60,6 +60,11 @@ def register(commands: Any) -> None:
     add = subject("verdicts", evaluate_verdicts, "verdicts, retrieval and COVID answers")
     add("--only", nargs="+", choices=VERDICT_PARTS, default=VERDICT_PARTS, help="default: all")
 
+    add = subject("signs", evaluate_signs, "warning signs and scams, on real and written messages")
+    add("--signs", type=Path, metavar="FOLDER", help="one from `claimlight train signs`")
+    add("--limit", type=positive(int), help="use at most this many texts for each measure")
+    add("--out", type=Path, default=Path("runs/signs"), help=f"for every Check; {DEFAULT}")
+
     summary = "how emergencies and questions are told from claims"
     intents = subjects.add_parser("intents", help=summary, description=summary)
     intents.set_defaults(run=evaluate_intents)
@@ -70,7 +75,7 @@ def register(commands: Any) -> None:
 
     add = subject("probe", evaluate_probe, "how often paraphrases are found, and change a verdict")
     add("--limit", type=positive(int), default=100, help=f"messages in each language; {DEFAULT}")
-    add("--only", nargs="+", choices=PROBE_MODES, default=PROBE_MODES, help="default: both")
+    add("--only", nargs="+", choices=PROBE_MODES, default=PROBE_MODES, help="default: all")
     add("--out", type=Path, default=Path("runs/probe"), help=f"for every Probe; {DEFAULT}")
 
     add = subject("flips", evaluate_flips, "how often a fresh attack flips the classifier")
@@ -117,6 +122,14 @@ def evaluate_verdicts(arguments: Namespace) -> None:
     print_measures(evaluate(checker_of, arguments.split, arguments.only), arguments.json)
 
 
+def evaluate_signs(arguments: Namespace) -> None:
+    from claimlight.training.signs.evaluate import evaluate
+
+    checker_of = partial(Checker, **chosen_models(arguments))
+    measures = evaluate(checker_of, arguments.split, arguments.limit, arguments.out)
+    print_measures(measures, arguments.json)
+
+
 def evaluate_intents(arguments: Namespace) -> None:
     from claimlight.chat.intents import IntentModel
     from claimlight.matching.embedder import shared_embedder
@@ -127,11 +140,14 @@ def evaluate_intents(arguments: Namespace) -> None:
 
 
 def evaluate_probe(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_probe import evaluate
+    from claimlight.training.evaluate_probe import evaluate, evaluate_on_verdicts
     from claimlight.training.samples import messages
 
-    texts = messages(_split(arguments), arguments.limit)
-    measures = evaluate(arguments.classifier, texts, arguments.only, arguments.out)
+    classifier, limit, out, measures = arguments.classifier, arguments.limit, arguments.out, []
+    if modes := [mode for mode in arguments.only if mode != "verdict"]:
+        measures += list(evaluate(classifier, messages(_split(arguments), limit), modes, out))
+    if "verdict" in arguments.only:
+        measures += list(evaluate_on_verdicts(classifier, arguments.split, limit, out))
     print_measures(measures, arguments.json)
 
 

@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from typing import Any
+from typing import Any, get_args
 
 from rich.console import Console
 from rich.text import Text
@@ -15,7 +15,7 @@ from claimlight.cli.arguments import DEFAULT, add_model_options, chosen_models, 
 from claimlight.cli.terminal import message_from, printable
 from claimlight.errors import InputError
 from claimlight.probe.limits import Limits
-from claimlight.results import Probe
+from claimlight.results import Probe, Target
 
 
 def register(commands: Any) -> None:
@@ -23,6 +23,8 @@ def register(commands: Any) -> None:
     add = parser.add_argument
     add("text", metavar="TEXT", help="the message, or - to read standard input")
     add("--json", action="store_true", help="print the Probe as one line of JSON")
+    summary = f"the classifier's score, or whatever decided the verdict; {DEFAULT}"
+    add("--target", choices=get_args(Target), default="wording", help=summary)
     add("--budget", type=positive(int), metavar="N", help=f"most texts to score; {DEFAULT}")
     add("--share", type=positive(float), help=f"most of the pieces that may change; {DEFAULT}")
     add("--seconds", type=positive(float), help=f"the deadline; {DEFAULT}")
@@ -43,6 +45,7 @@ def run(arguments: Namespace) -> None:
         constrained=not arguments.unconstrained,
         victim=arguments.model,
         generator=arguments.generator,
+        target=arguments.target,
     )
     if arguments.json:
         print(json.dumps(probe.to_dict(), ensure_ascii=False))
@@ -55,7 +58,8 @@ def _report(probe: Probe, constrained: bool) -> Text:
     say = phrases(language)
     limit = f" ({probe.limit})" if probe.limit else ""
     report = Text(f"{probe.outcome}{limit}", "bold")
-    report.append(f" · {probe.queries} queries\n", "not bold")
+    subject = f"the verdict, by its {probe.aimed_at}" if probe.aimed_at else "the model's label"
+    report.append(f" · {subject} · {probe.queries} queries\n", "not bold")
     report = Text.assemble(report, printable(f"{probe.label} {probe.probability}  {probe.text}"))
     reply = probe_reply(probe, language) if probe.verdict and constrained else None
     for index, paraphrase in enumerate(probe.paraphrases):

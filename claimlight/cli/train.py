@@ -24,6 +24,7 @@ from claimlight.training.recipe import (
     PlainRecipe,
     Recipe,
     Schedule,
+    SignsRecipe,
 )
 
 AnyRecipe = TypeVar("AnyRecipe", bound=Schedule)
@@ -73,6 +74,13 @@ def register(commands: Any) -> None:
         add("--favour", nargs="+", metavar="KIND", help="train mostly on pairs of these kinds")
         add("--negatives", type=int, choices=range(13), metavar="N", help="from search, for a post")
 
+    add = model("signs", train_signs, "fine-tune the tagger of warning signs and scams")
+    add("--start-from", metavar="FOLDER", help="go on from a trained one, or `shipped`")
+    add("--base", help="a BERT-family model, by Hugging Face name or folder")
+    add("--epochs", type=positive(int))
+    add("--lora-rank", type=positive(int))
+    add("--frozen-layers", type=int, help="lowest layers left as they are")
+
     summary = "fit the thresholds of a matcher and a stance model, and save them in their folders"
     thresholds = models.add_parser("thresholds", help=summary, description=summary)
     thresholds.set_defaults(run=fit_thresholds)
@@ -118,6 +126,16 @@ def train_pair_model(job: str, arguments: Namespace) -> None:
 
     train(job, recipe, training_pairs(recipe), arguments.out)
     _announce(f"{job} model", arguments.out)
+
+
+def train_signs(arguments: Namespace) -> None:
+    _is_new(arguments)
+    recipe = _recipe(SignsRecipe(), arguments)
+    from claimlight.training.signs.examples import examples
+    from claimlight.training.signs.train import train
+
+    train(recipe, examples("train"), examples("dev"), arguments.out)
+    _announce("sign tagger", arguments.out)
 
 
 def fit_thresholds(arguments: Namespace) -> None:

@@ -12,6 +12,7 @@ from werkzeug.utils import secure_filename
 from claimlight.checker import WARM_UP
 from claimlight.editor.context import download, search_and_page, services
 from claimlight.editor.fact_check_form import fields_of, new_fields, rewritten, written
+from claimlight.editor.rewordings import rewordings_of
 from claimlight.errors import InputError
 from claimlight.library import exporting
 from claimlight.library.importing import Import, read_fact_checks
@@ -42,6 +43,22 @@ def edit(entry_id: int | None = None) -> ResponseReturnValue:
         return page(fields=request.form, fault=error), 400
     _index_the_change()
     return redirect(url_for(".search"), 303)
+
+
+@pages.post("/<int:entry_id>/missed")
+def missed(entry_id: int) -> str:
+    entry = services().library.get(entry_id)
+    return render_template("missed.html", entry=entry, tried=rewordings_of(entry, services()))
+
+
+@pages.post("/<int:entry_id>/wordings")
+def add_wording(entry_id: int) -> ResponseReturnValue:
+    old = services().library.get(entry_id)
+    wordings = "\n".join([*old.wordings, request.form.get("wording", "")])
+    services().library.save(rewritten(old, {**fields_of(old), "wordings": wordings}))
+    _index_the_change()
+    flash(f"Added the wording to fact-check {entry_id}.")
+    return redirect(url_for(".edit", entry_id=entry_id), 303)
 
 
 @pages.post("/<int:entry_id>/remove")

@@ -16,7 +16,7 @@ from claimlight.gateway.rasa_messages import pressed, typed
 from claimlight.gateway.typed_routes import TypedRoutes
 from claimlight.pipeline import Highlight
 from claimlight.probe.limits import Limits
-from claimlight.results import Check, Probe
+from claimlight.results import Check, Probe, Target
 from claimlight.services.bundle import Services
 from claimlight.services.gate import Gate
 from claimlight.services.prober import LARGEST_BUDGET
@@ -38,10 +38,12 @@ class CheckRequest:
 
 @dataclass(frozen=True)
 class ProbeRequest:
-    """`budget` is the most texts that the classifier may score."""
+    """`budget` is the most texts that the victim may score. That is the classifier, or with the
+    `target` of `verdict`, whatever decided the verdict."""
 
     text: Text
     budget: Annotated[StrictInt, Field(ge=1, le=LARGEST_BUDGET)] | None = Limits.budget
+    target: Target = "wording"
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def api(
     @typed_routes.route("/api/probe", ERRORS)
     def probe(body: ProbeRequest) -> Probe:
         """Test a message's verdict with paraphrases"""
-        return services.prober.probe(body.text, body.budget or Limits.budget)
+        return services.prober.probe(body.text, body.budget or Limits.budget, body.target)
 
     @typed_routes.route("/api/chat", {**ERRORS, 404: "This site did not issue the conversation"})
     def chat(body: ChatRequest) -> ChatAnswer:

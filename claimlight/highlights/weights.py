@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from claimlight.classifier.reading import Reading
 from claimlight.highlights.segments import cut_segments, pool_into_words, scale
-from claimlight.results import Claim, Segment
+from claimlight.results import Claim, Segment, Sign
 from claimlight.text.words import FUNCTION_WORDS, Span, word_spans
 
-MATCHED_WORD = 0.7
+MATCHED_WORD, SIGN_WORD = 0.7, 0.2
+BESIDE_A_SIGN = 0.5
 # An unsure claim's marks stay below the widget's strongest grade.
 FAINTEST_UNSURE, STRONGEST_UNSURE = 0.2, 0.6
 
@@ -19,24 +20,35 @@ def highlight_claims(
     text: str,
     claims: Sequence[Claim],
     matched: Mapping[Span, Sequence[Span]],
+    signs: Sequence[Sign],
     reading: Reading,
     piece_scores: NDArray[np.float64],
 ) -> tuple[Segment, ...]:
-    """`matched` gives the pieces that make each matched claim. Only their words are marked, even
-    where the classifier saw nothing, and its scores grade them."""
+    """`matched` gives the pieces that make each matched claim. Their words, and those of signs, are
+    marked even where the classifier saw nothing, and its scores grade them. Beside a sign, an
+    unmatched claim is marked only if it leans fake itself."""
     marked = _marked(claims)
-    inside, making = np.zeros((2, len(text)), dtype=bool)
+    inside, making, warning = np.zeros((3, len(text)), dtype=bool)
     for claim in marked:
         pieces = matched.get((claim.start, claim.end), ())
-        for start, end in pieces or [(claim.start, claim.end)]:
+        is_whole = claim.evidence or not signs or claim.fake_probability >= BESIDE_A_SIGN
+        for start, end in pieces or [(claim.start, claim.end if is_whole else claim.start)]:
             inside[start:end], making[start:end] = True, bool(pieces)
+    for sign in signs:
+        inside[sign.start : sign.end] = warning[sign.start : sign.end] = True
     words = [(start, end) for start, end in word_spans(text) if inside[start:end].mean() >= 0.5]
     weights = scale(pool_into_words(words, reading.starts, reading.ends, piece_scores))
+    strength = _strength(marked, reading)
     for index, (start, end) in enumerate(words):
+        grade = weights[index]
         if making[start:end].any():
             is_content = text[start:end].lower() not in FUNCTION_WORDS
-            weights[index] = is_content * (MATCHED_WORD + (1 - MATCHED_WORD) * weights[index])
-    return cut_segments(text, words, weights * _strength(marked, reading))
+            weights[index] = is_content * (MATCHED_WORD + (1 - MATCHED_WORD) * grade)
+        weights[index] *= strength
+        if warning[start:end].any():
+            room = max(strength, STRONGEST_UNSURE) - SIGN_WORD
+            weights[index] = max(weights[index], SIGN_WORD + room * grade)
+    return cut_segments(text, words, weights)
 
 
 def _marked(claims: Sequence[Claim]) -> list[Claim]:

@@ -1,4 +1,4 @@
-"""The description saved beside the weights of a matcher or a stance model."""
+"""The description saved beside the weights of a matcher, a stance model or a sign tagger."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -13,7 +13,7 @@ ADAPTER_FILE = "adapter.json"
 
 @dataclass(frozen=True)
 class Adapter:
-    """`job` is `matcher` or `stance`. `thresholds` come from `claimlight train thresholds`."""
+    """`job` is `matcher`, `stance` or `signs`."""
 
     job: str
     base: str

@@ -7,15 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
-from claimlight.classifier.settings import WEIGHTS_FILE
-from claimlight.classifier.storage import trained_weights, weight_shapes, with_lora
-from claimlight.errors import ClaimlightError, InputError
+from claimlight.classifier.storage import load_weights, save_weights, with_lora
+from claimlight.errors import InputError
 from claimlight.matching.adapter import Adapter
-from claimlight.paths import replacing
 from claimlight.runtime.deberta import precompute_positions
 from claimlight.torch_loading import load_model
 
@@ -66,15 +63,9 @@ class PairNetwork(nn.Module):
 
 
 def save_network(network: PairNetwork, adapter: Adapter, folder: Path) -> None:
-    weights = {name: one.detach().half() for name, one in trained_weights(network).items()}
-    with replacing(folder / WEIGHTS_FILE) as partial:
-        save_file(weights, partial)
+    save_weights(network, folder)
     adapter.save(folder)
 
 
 def load_network(folder: Path, job: str) -> PairNetwork:
-    network, weights = PairNetwork(Adapter.load(folder, job)), load_file(folder / WEIGHTS_FILE)
-    if weight_shapes(weights) != weight_shapes(trained_weights(network)):
-        raise ClaimlightError(f"{folder / WEIGHTS_FILE} has missing or misshapen weights")
-    network.load_state_dict(weights, strict=False)
-    return network
+    return load_weights(PairNetwork(Adapter.load(folder, job)), folder)

@@ -1,5 +1,6 @@
 """What a paraphrase may change. A flip that changes the claim is no finding."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Protocol
@@ -13,7 +14,7 @@ from claimlight.probe.substitutes import fitting_words, synonyms_of
 from claimlight.results import Edit
 from claimlight.text.language import has_chinese
 from claimlight.text.terms import plain
-from claimlight.text.words import Span
+from claimlight.text.words import Span, overlaps
 
 CLAUSE_ENTAILED, MESSAGE_ENTAILED = 0.9, 0.7
 # In bytes, which makes it about as many words in either language.
@@ -79,6 +80,28 @@ class KeepMeaning:
     def _equivalent(self, before: str, after: str, least: float) -> bool:
         one, other = plain(before), plain(after)
         return all(self._infer(*pair).entails >= least for pair in [(one, other), (other, one)])
+
+
+class WithinClaim(KeepMeaning):
+    """A claim has few words, so each gets all of its safe synonyms, and the looser ones that the
+    generator finds fitting. The rest are a last resort."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        super().__init__()
+        self._spans = spans
+
+    def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
+        locks = Locks(text)
+        words = [word for word in locks.words if any(overlaps(word, one) for one in self._spans)]
+        proposed: dict[Span, list[str]] = defaultdict(list)
+        for slot in _as_whole_words(text, locks, slots):
+            proposed[slot.start, slot.end] += slot.candidates
+
+        def usable(loose: bool) -> list[Slot]:
+            listed = (Slot(*w, (*proposed[w], *synonyms_of(text[slice(*w)], loose))) for w in words)
+            return list(_usable(text, locks, listed, loose=True))
+
+        return usable(loose=False) or usable(loose=True)
 
 
 def _as_whole_words(text: str, locks: Locks, slots: Iterable[Slot]) -> Iterator[Slot]:

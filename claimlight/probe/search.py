@@ -38,6 +38,10 @@ class Search:
         self._limit: Limit | None = None
         self._tried: list[Attempt] = []
 
+    @property
+    def rewordings(self) -> int:
+        return len({one.text for one in self._tried})
+
     def run(self, generator: Generator, constraints: Constraints, most_shown: int = SHOWN) -> Probe:
         """A paraphrase that flips the label is always shown."""
         flip = self._replace(self._ranked(self._slots(generator, constraints)), constraints)

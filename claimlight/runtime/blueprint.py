@@ -8,7 +8,7 @@ from typing import Literal
 from claimlight.classifier.settings import WEIGHTS_FILE
 from claimlight.hub import Pretrained, model_folder
 
-Job = Literal["classifier", "embedder", "entailment", "generator", "matcher", "stance"]
+Job = Literal["classifier", "embedder", "entailment", "generator", "matcher", "signs", "stance"]
 
 # The most candidates that a generator gives for one piece.
 MOST_CANDIDATES = 64

@@ -14,6 +14,7 @@ from claimlight.matching import network as pair_network
 from claimlight.runtime.blueprint import MOST_CANDIDATES, Blueprint
 from claimlight.runtime.deberta import precompute_positions
 from claimlight.runtime.vote import attention_votes
+from claimlight.signs import network as sign_network
 from claimlight.torch_loading import load_encoder, load_model
 
 
@@ -37,6 +38,15 @@ class PieceScorer(Served):
         )
         scores = self.model.head(read.last_hidden_state[:, 1:-1])
         return torch.cat([scores, attention_votes(read.attentions, mask).unsqueeze(-1)], -1)
+
+
+class SignScorer(Served):
+    def __init__(self, network: sign_network.TaggerNetwork) -> None:
+        network.encoder = network.encoder.merge_and_unload()
+        super().__init__(network, network.encoder.get_input_embeddings())
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        return self.model(inputs_embeds=vectors, attention_mask=mask)
 
 
 class MeanVector(Served):
@@ -93,6 +103,8 @@ def build(blueprint: Blueprint) -> Served:
     if blueprint.adapter and blueprint.job in {"matcher", "stance"}:
         scorer = MatchScorer if blueprint.job == "matcher" else StanceScorer
         network = scorer(pair_network.load_network(blueprint.adapter, blueprint.job))
+    elif blueprint.adapter and blueprint.job == "signs":
+        network = SignScorer(sign_network.load_network(blueprint.adapter))
     elif blueprint.adapter:
         network = PieceScorer(load_network(blueprint.adapter))
     elif blueprint.job == "embedder":

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logit
+from scipy.special import logit, softmax
 
 from claimlight.matching.message import Message
 from claimlight.matching.pairs import PAIRINGS, encode
 from claimlight.paths import shipped
 from claimlight.runtime.vocabulary import Vocabulary
+from claimlight.signs.tags import unmarked
 
 SAMPLES = 24
 # A threshold may be fitted near any of these. Within the margin, in log odds, it is a toss-up.
@@ -25,6 +26,8 @@ def sample_rows(job: str, vocabulary: Vocabulary) -> tuple[list[list[int]], list
     """Inputs from the shipped training text: some to quantise by, and others to check with."""
     if job in PAIRINGS:
         return _sample_pairs(job, vocabulary)
+    if job == "signs":
+        return _sample_signs(vocabulary)
     texts = _read(*sorted((shipped("data") / "written").glob("*.tsv")))
     rows = []
     for number, first in enumerate(range(0, len(texts) - 1, len(texts) // (2 * SAMPLES))):
@@ -47,6 +50,13 @@ def _sample_pairs(job: str, vocabulary: Vocabulary) -> tuple[list[list[int]], li
     return rows[::3], rows[1::3] + rows[2::3]
 
 
+def _sample_signs(vocabulary: Vocabulary) -> tuple[list[list[int]], list[list[int]]]:
+    written = _read(*sorted((shipped("data") / "signs").glob("written-*.tsv")))
+    texts = (unmarked(row["text"])[0] for row in written[:: len(written) // (2 * SAMPLES)])
+    rows = [encode(vocabulary, Message(text)).ids[: vocabulary.longest].tolist() for text in texts]
+    return rows[::2], rows[1::2]
+
+
 def _read(*paths: Path) -> list[dict[str, str]]:
     lines = (path.read_text(encoding="utf-8").splitlines() for path in paths)
     return [
@@ -62,12 +72,17 @@ def shortfall(job: str, expected: Outputs, actual: Outputs) -> float:
     )
 
 
-def _in_fake_probability(expected: NDArray, actual: NDArray) -> float:
+def _in_pooled_probability(expected: NDArray, actual: NDArray) -> float:
     def probability(scores: NDArray) -> float:
         logit = np.average(scores[:, 1], weights=np.exp(scores[:, 0] - scores[:, 0].max()))
         return 1 / (1 + np.exp(-logit))
 
     return abs(probability(expected) - probability(actual))
+
+
+def _in_scam_and_tags(expected: NDArray, actual: NDArray) -> float:
+    before, after = (softmax(one[:, 2:], axis=1) for one in (expected, actual))
+    return max(_in_pooled_probability(expected, actual), np.abs(before - after).max())
 
 
 def _in_top_twelve(expected: NDArray, actual: NDArray) -> float:
@@ -82,10 +97,11 @@ def _in_decisions(expected: NDArray, actual: NDArray) -> float:
 
 
 _DIFFERENCES: dict[str, tuple[Callable[[NDArray, NDArray], float], float]] = {
-    "classifier": (_in_fake_probability, 0.01),
+    "classifier": (_in_pooled_probability, 0.01),
     "embedder": (lambda expected, actual: 1 - expected @ actual, 0.003),
     "entailment": (lambda expected, actual: np.abs(expected - actual).max(), 0.025),
     "matcher": (lambda expected, actual: _in_decisions(expected[0, 0], actual[0, 0]), 0.02),
+    "signs": (_in_scam_and_tags, 0.02),
     "stance": (_in_decisions, 0.02),
     "generator": (_in_top_twelve, 0.15),
 }

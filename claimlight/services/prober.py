@@ -7,7 +7,7 @@ from threading import Thread
 from claimlight.checker import WARM_UP, Checker
 from claimlight.errors import BusyError
 from claimlight.probe.limits import Limits
-from claimlight.results import Probe
+from claimlight.results import Probe, Target
 from claimlight.services.gate import Gate
 
 LARGEST_BUDGET = 2000
@@ -28,11 +28,11 @@ class Prober:
         self._gate = Gate(1, WAITING, SECONDS_FOR_A_TURN)
         self._loading: Future[Probe] | None = None
 
-    def probe(self, text: str, budget: int = Limits.budget) -> Probe:
+    def probe(self, text: str, budget: int = Limits.budget, target: Target = "verdict") -> Probe:
         start_by = time.monotonic() + SECONDS_TO_START
         with self._gate.turn():
             self._wait_for_the_generator(start_by - time.monotonic())
-            return self._checker.probe(text, budget=budget)
+            return self._checker.probe(text, budget=budget, target=target)
 
     def _wait_for_the_generator(self, seconds: float) -> None:
         """Its first download may outlast any request, so it goes on in the background."""

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from claimlight.gateway.rasa_client import ANSWER_SECONDS
 from claimlight.paths import cache_folder, shipped
 
 QUIET_AND_PRIVATE = {
@@ -21,6 +22,10 @@ QUIET_AND_PRIVATE = {
     # Rasa needs no GPU, and TensorFlow would claim all of its memory.
     "CUDA_VISIBLE_DEVICES": "",
 }
+# Both are 60 seconds by default. Without Rasa's API, its --response-timeout has no effect.
+PATIENT = dict.fromkeys(
+    ["SANIC_RESPONSE_TIMEOUT", "TICKET_LOCK_LIFETIME"], str(ANSWER_SECONDS + 10)
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ def rasa_process(python: Path, *arguments: str | Path, actions_url: str = "") ->
         with subprocess.Popen(
             [python, shipped("bot") / "launch.py", *arguments],
             cwd=scratch,
-            env=os.environ | QUIET_AND_PRIVATE | own,
+            env=os.environ | QUIET_AND_PRIVATE | PATIENT | own,
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.STDOUT,

@@ -2,6 +2,8 @@
 
 import regex
 
+from claimlight.text.cleaning import blank
+
 # Wider than what cleaning removes: also with no scheme, and with Chinese in the path.
 _LINK = regex.compile(
     r"(?i)(?:https?://|(?<![a-z0-9@.-])(?=www\.|(?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,12}/))"
@@ -19,7 +21,16 @@ def links_in(text: str) -> set[str]:
 
 
 def without_links(text: str) -> str:
-    return _LINK.sub(" ", text.translate(_HALF_WIDTH))
+    return blank(_LINK, text.translate(_HALF_WIDTH))
+
+
+def with_hosts_for_links(text: str) -> str:
+    """Padded with spaces, so that offsets hold."""
+
+    def host(link: regex.Match[str]) -> str:
+        return str(_PARTS.findall(link[0])[0][0]).center(len(link[0]))
+
+    return _LINK.sub(host, text.translate(_HALF_WIDTH))
 
 
 def _canonical(link: str) -> str:

@@ -164,3 +164,8 @@ def test_traditional_chinese_is_answered_and_marked_in_it(say):
     for word in ("熱水", "殺死", "轉發"):
         assert all(word in one for one in marked if set(word) & set(one))
     assert say("https://rumour.example/1")["headline"] == "只有鏈接"
+
+
+def test_a_scam_that_asks_a_question_is_still_called_one(say):
+    reply = say("Hi Mum, new number as my phone broke. Can you transfer £480 for a bill today?")
+    assert (reply["type"], reply["check"]["scam"]) == ("check", True)

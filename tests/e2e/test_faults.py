@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from http.client import HTTPConnection
@@ -13,6 +14,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
+from claimlight.gateway.rasa_client import ANSWER_SECONDS
 from claimlight.paths import cache_folder
 from claimlight.services.bundle import WAITING, WORKING
 
@@ -128,3 +130,13 @@ def test_oversized_requests_are_refused_under_a_cap_on_memory(stack):
     ] * 5:
         assert post_from(stack, PROXY, next(clients), "/api/probe", **body)[0] == status
     assert server.memory_info().rss - before < 30 * 2**20
+
+
+def test_rasa_waits_for_an_action_longer_than_the_gateway_waits_for_rasa(stack):
+    rasa = stack.rasa()
+    script = (
+        "from sanic import Sanic; from rasa.core.lock_store import LOCK_LIFETIME;"
+        "print(Sanic('rasa').config.RESPONSE_TIMEOUT, LOCK_LIFETIME)"
+    )
+    printed = subprocess.check_output([rasa.cmdline()[0], "-c", script], env=rasa.environ())
+    assert min(map(int, printed.split())) > ANSWER_SECONDS

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-RUMOUR = "Cold water after meals causes cancer."
+RUMOUR = "The mayor secretly bought a big house near the harbour."
 OTHER = "The city council will close every school next week."
 # The first probe also loads the generator.
 PROBE_TIMEOUT_MS = 120_000

@@ -125,3 +125,19 @@ def test_a_first_link_is_answered_in_the_interface_language(browser, stack):
         expect(page.locator(".welcome")).to_contain_text("轉發之前")
         send(page, "https://rumour.example/1")
         expect(page.locator(".card")).to_contain_text("我不會打開鏈接")
+
+
+def test_a_scam_is_named_with_its_signs_in_the_widget_and_on_its_shared_page(
+    page, accessibility_faults
+):
+    send(page, "Urgent! £5000 cash or a luxury holiday await collection, call now")
+    card = page.locator(".card[data-verdict=fake]")
+    expect(card.locator("h2")).to_have_text("Likely a scam")
+    expect(card.locator(".signs [data-kind=prize]")).to_contain_text("Offers a prize")
+    assert accessibility_faults(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    with page.expect_response("**/api/chat") as response:
+        page.get_by_role("button", name="Share").click()
+    page.goto(response.value.json()["replies"][0]["share"]["url"])
+    expect(page.locator(".signs [data-kind=request]")).to_contain_text("call now")
+    assert accessibility_faults(page) == []

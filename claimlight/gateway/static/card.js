@@ -33,6 +33,20 @@ function legend(strings) {
   return el("p", { class: "legend" }, el("span", {}, strings.legend), ...keys);
 }
 
+/** Written out under the message, as a tooltip is out of reach of touch and keyboard. */
+function buildSigns({ signs = [], check }, strings) {
+  const items = signs.map(({ kind, name, why, quotes }) =>
+    el(
+      "li",
+      { "data-kind": kind },
+      el("b", {}, name),
+      el("p", { class: "quotes", lang: check.language }, ...quotes.map((quote) => el("q", { dir: "auto" }, quote))),
+      el("p", { class: "why" }, why),
+    ),
+  );
+  return items.length > 0 && el("section", { class: "signs" }, el("h3", {}, strings.signs), el("ul", {}, ...items));
+}
+
 function meter(probability, strings) {
   const score = Math.round(probability * 100);
   const track = el("div", { class: "track", role: "meter", "aria-label": strings.score, "aria-valuenow": score });
@@ -66,8 +80,10 @@ export function buildCard(reply, onButton) {
     check.verdict,
     message(check, strings),
     check.segments.some(({ weight }) => weight > 0) && legend(strings),
+    buildSigns(reply, strings),
     options || buildClaims(reply),
-    !options && check.basis === "classifier" && meter(check.fake_probability, strings),
+    // A scam is found by another score than this.
+    !options && !check.scam && check.basis === "classifier" && meter(check.fake_probability, strings),
   );
 }
 

@@ -27,13 +27,13 @@ function scores({ before, after }, strings) {
   return el("p", { class: "score" }, strings.score, el("span", {}, ...change, " / 100"));
 }
 
-function item(wording, { text, verdict }, strings) {
+function item(wording, { text, verdict }, strings, scored) {
   const { parts, headline, meaning } = wording;
   return el(
     "li",
     { class: "paraphrase", "data-verdict": verdict },
     edited(parts, guessLanguage(text), strings),
-    scores(wording, strings),
+    scored && scores(wording, strings),
     headline ? el("p", { class: "ruling" }, el("span", {}, strings.verdict), el("b", {}, icon(verdict === "real" ? "agrees" : verdict), headline)) : null,
     el("p", { class: "meaning" }, meaning),
   );
@@ -41,13 +41,15 @@ function item(wording, { text, verdict }, strings) {
 
 export function buildProbe({ probe, paraphrases, language, headline, advice, caveat }) {
   const strings = stringsFor(language);
-  const items = paraphrases.map((wording, index) => item(wording, probe.paraphrases[index], strings));
+  // The wording score says nothing about a verdict that something else decided.
+  const scored = (probe.aimed_at ?? "wording") === "wording";
+  const items = paraphrases.map((wording, index) => item(wording, probe.paraphrases[index], strings, scored));
   return el(
     "article",
     { class: "card probe", "data-outcome": probe.outcome, lang: nearestLanguage(language) },
     el("header", {}, icon("probe"), el("h2", {}, headline), el("p", { class: "advice" }, advice)),
     items.length > 0 &&
-      el("div", { class: "findings" }, el("ul", {}, ...items), el("p", { class: "legend" }, strings.scoreScale)),
+      el("div", { class: "findings" }, el("ul", {}, ...items), scored && el("p", { class: "legend" }, strings.scoreScale)),
     caveat ? el("p", { class: "caveat" }, caveat) : null,
   );
 }

@@ -1,0 +1,1 @@
+"""The fine-tuned BERT that names warning signs, and tells a scam."""
