@@ -1,5 +1,5 @@
 """Rasa custom actions, which translate between Rasa's conversation and the rest of claimlight.
 
-Users' text reaches an action in the message's metadata and leaves it in `json_message`, the two
-places where Rasa neither parses it, splits it nor runs it through a template.
+claimlight's own channels put users' whole text in the message's metadata, and replies leave in
+`json_message`: the two places where Rasa neither parses, splits nor templates it.
 """

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from claimlight.chat.answers import topics
+from claimlight.chat.button_replies import no_answer_reply
 from claimlight.chat.check_request import claim_in
-from claimlight.chat.choice_reply import no_answer_reply
 from claimlight.chat.lead import lead_of
 from claimlight.chat.replies import answer_reply
 from claimlight.chat.reply_types import Reply

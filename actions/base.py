@@ -10,8 +10,9 @@ from rasa_sdk.executor import CollectingDispatcher
 
 from claimlight.chat.replies import phrase_reply
 from claimlight.chat.reply_types import Reply
+from claimlight.errors import TooSlowError
 
-from .turn import Remembered, Turn, read_turn
+from .turn import CheckedMessage, Turn, read_turn
 
 
 class Replying(Action):
@@ -27,7 +28,11 @@ class Replying(Action):
         self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
     ) -> list[dict[str, Any]]:
         turn = read_turn(tracker)
-        for reply in self.replies(turn):
+        try:
+            replies = self.replies(turn)
+        except TooSlowError:
+            replies = [phrase_reply("too_slow", turn.language)]
+        for reply in replies:
             dispatcher.utter_message(json_message=asdict(reply))
         checks = [asdict(check) for check in turn.checks]
         slots = {"checks": checks, "language": turn.language, "answered": turn.answered}
@@ -39,7 +44,7 @@ class AboutACheck(Replying):
 
     without_a_check: str
 
-    def reply(self, message: Remembered, turn: Turn) -> Reply:
+    def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
         raise NotImplementedError
 
     def replies(self, turn: Turn) -> Sequence[Reply]:

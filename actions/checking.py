@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from claimlight.chat.answers import topics
+from claimlight.chat.button_replies import chosen_reply, none_chosen_reply
 from claimlight.chat.check_request import claim_in
-from claimlight.chat.choice_reply import chosen_reply, none_chosen_reply
 from claimlight.chat.lead import possible_matches
 from claimlight.chat.probe_reply import probe_reply
 from claimlight.chat.replies import (
@@ -21,10 +21,10 @@ from claimlight.chat.reply_types import Button, Reply
 from claimlight.checker import Checker
 from claimlight.errors import BusyError, ClaimlightError
 from claimlight.results import Check, evidence_of
-from claimlight.services.prober import Prober, StillLoadingError
+from claimlight.server.prober import Prober, StillLoadingError
 
 from .base import AboutACheck, Replying
-from .turn import Remembered, Turn
+from .turn import CheckedMessage, Turn
 
 
 class SmallTalk(Replying):
@@ -55,7 +55,7 @@ class Choose(AboutACheck):
     action, without_a_check = "action_choose", "expired"
     checker: Checker
 
-    def reply(self, message: Remembered, turn: Turn) -> Reply:
+    def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
         check = self.checker.check(message.text)
         if turn.button == "none":
             return none_chosen_reply(check, turn.language, message.button("ask"))
@@ -75,8 +75,8 @@ class Explain(AboutACheck):
             return [source_reply(topics()[turn.answered], turn.language)]
         return super().replies(turn)
 
-    def reply(self, message: Remembered, turn: Turn) -> Reply:
-        return why_reply(self.checker.check(message.text), turn.language)
+    def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
+        return why_reply(message.shown() or self.checker.check(message.text), turn.language)
 
 
 @dataclass
@@ -84,7 +84,7 @@ class ProbeVerdict(AboutACheck):
     action, without_a_check = "action_probe", "nothing_to_probe"
     prober: Prober
 
-    def reply(self, message: Remembered, turn: Turn) -> Reply:
+    def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
         try:
             return probe_reply(self.prober.probe(message.text), turn.language)
         except StillLoadingError:
@@ -98,13 +98,13 @@ class ProbeVerdict(AboutACheck):
 
 def card(check: Check, turn: Turn) -> Reply:
     """The check is remembered, for its buttons and for "why?"."""
-    message = turn.remember(check.text, is_small_talk=_is_small_talk(check))
+    message = turn.remember(check.text, check, _is_small_talk(check))
     options = choices(check, message)
     offers = [*(["none"] if options else []), *_offers(check)]
     return check_reply(check, turn.language, *options, *map(message.button, offers))
 
 
-def choices(check: Check, message: Remembered) -> list[Button]:
+def choices(check: Check, message: CheckedMessage) -> list[Button]:
     possible = possible_matches(localised(check, message.language))
     return [message.choice(*one) for one in enumerate(possible, 1)]
 

@@ -3,17 +3,17 @@
 import logging
 from dataclasses import dataclass, replace
 
+from claimlight.chat.button_replies import share_reply
 from claimlight.chat.replies import check_reply, phrase_reply
 from claimlight.chat.reply_types import Reply
-from claimlight.chat.share_reply import share_reply
 from claimlight.checker import Checker
 from claimlight.desk.reports import Reports
 from claimlight.desk.shares import Shares
-from claimlight.errors import ClaimlightError
+from claimlight.errors import ClaimlightError, NotFoundError, TextTooLongError
 from claimlight.results import Check
 
 from .base import AboutACheck
-from .turn import Remembered, Turn
+from .turn import CheckedMessage, Turn
 
 
 @dataclass
@@ -26,13 +26,17 @@ class Storing(AboutACheck):
     def store(self, check: Check, turn: Turn) -> Reply:
         raise NotImplementedError
 
-    def reply(self, message: Remembered, turn: Turn) -> Reply:
+    def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
         if not turn.button:
             kind = "share" if turn.intent == "share" else "ask"
             button = replace(message, language=turn.language).button(kind)
             return phrase_reply(f"confirm_{turn.intent}", turn.language, button)
         try:
-            return self.store(self.checker.check(message.text), turn)
+            return self.store(message.shown() or self.checker.check(message.text), turn)
+        except TextTooLongError:
+            return phrase_reply("too_long_to_share", turn.language)
+        except NotFoundError:
+            return phrase_reply("share_deleted", turn.language)
         except ClaimlightError as error:
             logging.getLogger(__name__).error("%s", error)
             return phrase_reply("not_saved", turn.language)

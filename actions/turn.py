@@ -1,26 +1,40 @@
 """One turn of a conversation, as read from Rasa's tracker."""
 
 import secrets
+import zlib
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
 
+from pydantic import TypeAdapter
 from rasa_sdk import Tracker
 
-from claimlight.chat.phrases import phrases
 from claimlight.chat.replies import IN_A_BUTTON, quotation, reply_language
 from claimlight.chat.reply_types import Button
-from claimlight.results import Evidence
+from claimlight.languages.phrases import phrases
+from claimlight.results import Check, Evidence
 
 CHECKS_REMEMBERED = 10
 
+_CHECK = TypeAdapter(Check)
+
 
 @dataclass(frozen=True)
-class Remembered:
-    """A message that was checked, and the language in which it was answered."""
+class CheckedMessage:
+    """A message that was checked, and the language in which it was answered.
+
+    `packed` is the result that its card showed, compressed, as every turn carries it.
+    """
 
     id: str
     text: str
     language: str
     is_small_talk: bool = False
+    packed: str = ""
+
+    def shown(self) -> Check | None:
+        return (
+            _CHECK.validate_json(zlib.decompress(b64decode(self.packed))) if self.packed else None
+        )
 
     def button(self, kind: str, title: str = "") -> Button:
         return Button(phrases(self.language)["button"][title or kind], f"{kind}:{self.id}")
@@ -42,7 +56,7 @@ class Turn:
     conversation: str
     intent: str
     language: str
-    checks: list[Remembered]
+    checks: list[CheckedMessage]
     answered: str
     topic: str = ""
     text: str = ""
@@ -51,16 +65,23 @@ class Turn:
     entry_id: str = ""
     site: str = ""
 
-    def remember(self, text: str, is_small_talk: bool = False) -> Remembered:
+    def remember(
+        self, text: str, shown: Check | None = None, is_small_talk: bool = False
+    ) -> CheckedMessage:
         """Only the latest small talk is kept, and only for its own buttons."""
-        message = Remembered(secrets.token_hex(8), text, self.language, is_small_talk)
+        packed = (
+            b64encode(zlib.compress(_CHECK.dump_json(shown, exclude={"html"}))) if shown else b""
+        )
+        message = CheckedMessage(
+            secrets.token_hex(8), text, self.language, is_small_talk, packed.decode()
+        )
         alike = [*(one for one in self.checks if one.is_small_talk == is_small_talk), message]
         others = [one for one in self.checks if one.is_small_talk != is_small_talk]
         self.checks = others + alike[-(1 if is_small_talk else CHECKS_REMEMBERED) :]
         self.answered = self.answered if is_small_talk else ""
         return message
 
-    def subject(self) -> Remembered | None:
+    def subject(self) -> CheckedMessage | None:
         """The check whose button was pressed, or else the last."""
         if self.button:
             return next((one for one in self.checks if one.id == self.check_id), None)
@@ -68,11 +89,14 @@ class Turn:
 
 
 def read_turn(tracker: Tracker) -> Turn:
-    metadata = (tracker.get_last_event_for("user") or {}).get("metadata", {})
+    metadata = (tracker.get_last_event_for("user") or {}).get("metadata") or {}
+    # Any of Rasa's own channels sends the text alone.
+    if not {"text", "button"} & metadata.keys():
+        metadata = {"text": tracker.latest_message.get("text") or ""}
     # A button, an emoji or a link has no language, so the conversation's stands.
     so_far = tracker.get_slot("language") or metadata.get("language") or "en"
     language = reply_language(metadata.get("text", ""), so_far)
-    checks = [Remembered(**check) for check in tracker.get_slot("checks") or []]
+    checks = [CheckedMessage(**check) for check in tracker.get_slot("checks") or []]
     intent = tracker.latest_message["intent"]["name"]
     names = "text", "button", "check_id", "entry_id", "site"
     sent = {name: metadata.get(name, "") for name in names}

@@ -7,9 +7,8 @@ from flask import Flask, request
 from rasa_sdk.executor import ActionExecutor
 
 from claimlight.chat.intents import IntentModel
-from claimlight.matching.embedder import shared_embedder
 from claimlight.paths import shipped
-from claimlight.services.bundle import Services
+from claimlight.server.services import Services
 
 from .answering import AdviseCare, AnswerQuestion, CiteFactCheck
 from .checking import CheckMessage, Choose, Explain, ProbeVerdict, SmallTalk
@@ -27,11 +26,11 @@ def create_webhook(services: Services) -> Flask:
         Choose(checker),
         Explain(checker),
         ProbeVerdict(services.prober),
-        ShareCheck(checker, services.shares),
-        ReportMessage(checker, services.reports),
+        ShareCheck(checker, services.desk.shares),
+        ReportMessage(checker, services.desk.reports),
     ):
         executor.register_action(action)
-    intents = IntentModel.load(shipped("models") / "intents", shared_embedder())
+    intents = IntentModel.load(shipped("models") / "intents", services.parts.embedder())
     app = Flask(__name__)
 
     @app.post("/webhook")

@@ -117,7 +117,8 @@ class IntentReader(GraphComponent):
 
     def process(self, messages: list[Message]) -> list[Message]:
         for message in messages:
-            if message.get("intent") == FALLBACK and (text := message.get("metadata").get("text")):
+            if message.get("intent") == FALLBACK:
+                text = (message.get("metadata") or {}).get("text") or message.get("text")
                 name, topic = itemgetter("name", "topic")(self._read(text))
                 message.set("intent", {"name": name, "confidence": 1.0}, add_to_output=True)
                 entities = [{"entity": "topic", "value": topic}] if topic else []

@@ -1,26 +1,33 @@
 """The Checker: one message in, one verdict out. Rasa, Flask and the command line all call it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from os import PathLike, fspath
 from threading import Lock
 from typing import Literal, TypeVar, get_args
 
+from cachetools import TTLCache
+
+from claimlight.deadline import time_limit
 from claimlight.errors import InputError
-from claimlight.paths import model_or_shipped
-from claimlight.pipeline import Highlight, Pipeline
+from claimlight.parts import Parts
+from claimlight.pipeline import Highlight
 from claimlight.probe.limits import Limits
 from claimlight.probe.victims import Victim, Wording
-from claimlight.recent import RecentChecks
 from claimlight.results import Check, Paraphrase, Probe, Target
+from claimlight.settings import Settings
 from claimlight.text.validation import validate
 
 # Checking it loads every model and dictionary that a check needs.
 WARM_UP = "The first message is slow. 第一条消息比较慢。"
 
 Scored = TypeVar("Scored", Probe, Paraphrase)
+
+
+CACHED_SECONDS = 600
+CACHED_CHARACTERS = 500_000
 
 
 class Checker:
@@ -40,12 +47,7 @@ class Checker:
         stance: str | PathLike[str] | None = None,
         signs: str | PathLike[str] | None = None,
     ) -> None:
-        self._folder = model_or_shipped(classifier, "classifier")
-        self._matcher = model_or_shipped(matcher, "matcher")
-        self._stance = model_or_shipped(stance, "stance")
-        self._signs = model_or_shipped(signs, "signs")
-        self._library = library
-        self._loading = Lock()
+        self._parts = Parts(classifier, matcher, stance, signs, library)
         self._recent = RecentChecks()
 
     def check(self, text: str, *, highlight: Highlight = "pooling") -> Check:
@@ -59,9 +61,12 @@ class Checker:
         texts = [validate(text) for text in texts]
         if highlight not in get_args(Highlight):
             raise InputError(f"highlight must be one of: {', '.join(get_args(Highlight))}")
-        pipeline = self._loaded()
-        check_new = partial(pipeline.check_all, highlight=highlight)
-        return self._recent.get_or_make(texts, (highlight, pipeline.version()), check_new)
+        pipeline = self._parts.pipeline()
+        conditions = highlight, pipeline.version()
+        with time_limit(self._parts.seconds_per_check):
+            return self._recent.get_or_make(
+                texts, conditions, partial(pipeline.check_all, highlight=highlight)
+            )
 
     def probe(
         self,
@@ -89,53 +94,58 @@ class Checker:
         if target == "verdict" and (victim is not None or not constrained):
             raise InputError("a probe of the verdict is constrained, and takes no other model")
         from claimlight.probe.attack import attack
-        from claimlight.probe.generators import load_generator
         from claimlight.probe.verdict import probe_verdict
 
-        name = fspath(generator) if generator else None
+        parts, name = self._parts, fspath(generator) if generator else None
         if victim is not None:
-            return attack(text, victim, name, constrained, limits)
+            return attack(text, victim, parts, name, constrained, limits)
         self.check(WARM_UP)
-        started = time.monotonic()
-        (check,) = self._pipeline.check_all([text])
+        pipeline, started = parts.pipeline(), time.monotonic()
+        with time_limit(parts.seconds_per_check):
+            (check,) = pipeline.check_all([text])
         # Each paraphrase that is shown takes a check of its own, which for a long text is slow.
         limits = limits.keeping_back(time.monotonic() - started)
         if target == "verdict" and not check.obstacle:
-            return probe_verdict(check, self._pipeline, load_generator(name), limits)
-        probe = attack(text, Wording(self._pipeline.classifier), name, constrained, limits)
+            return probe_verdict(check, pipeline, parts.generator(name), parts.entailment(), limits)
+        probe = attack(text, Wording(pipeline.classifier), parts, name, constrained, limits)
         paraphrases = tuple(_judged(one, self.check(one.text)) for one in probe.paraphrases)
         return _judged(replace(probe, paraphrases=paraphrases), check)
 
-    def _opposes(self, text: str, claim: str) -> bool:
-        """For the editors' page, which warns before a message gets the opposite claim's rating."""
-        return self._loaded().opposes(text, claim)
 
-    def _loaded(self) -> Pipeline:
-        with self._loading:
-            return self._pipeline
-
-    # The models' modules are imported late, so that bad input is refused at once.
-
-    @cached_property
-    def _pipeline(self) -> Pipeline:
-        from claimlight.classifier.classifier import Classifier
-        from claimlight.library.store import Library
-        from claimlight.matching.finder import Finder
-        from claimlight.matching.matcher import TrainedMatcher
-        from claimlight.matching.search import LibrarySearch
-        from claimlight.matching.stance import TrainedStanceReader
-        from claimlight.signs.tagger import Tagger
-
-        classifier, tagger = Classifier.load(self._folder), Tagger.load(self._signs)
-        if self._library is False:
-            return Pipeline(classifier, tagger, None, {})
-        search = LibrarySearch(Library(self._library))
-        matcher, reader = TrainedMatcher(self._matcher), TrainedStanceReader(self._stance)
-        finder = Finder(search, matcher, reader, matcher.thresholds)
-        return Pipeline(classifier, tagger, finder, reader.thresholds)
+def checker_with(parts: Parts) -> Checker:
+    """Make a Checker of parts that others use too, as a server's do. Not public."""
+    checker = Checker()
+    checker._parts = parts
+    return checker
 
 
 def _judged(scored: Scored, check: Check) -> Scored:
     return replace(
         scored, verdict=check.verdict, basis=check.basis, fake_probability=check.fake_probability
     )
+
+
+class RecentChecks:
+    """Remembers recent checks in memory, as one rumour is pasted by many people."""
+
+    def __init__(self) -> None:
+        self._is_on = Settings().cache
+        self._checks: TTLCache = TTLCache(CACHED_CHARACTERS, CACHED_SECONDS, getsizeof=_size)
+        self._lock = Lock()
+
+    def get_or_make(
+        self, texts: Sequence[str], conditions: Hashable, make: Callable[[list[str]], list[Check]]
+    ) -> list[Check]:
+        """`make` is given the texts that have not been checked under these conditions."""
+        with self._lock:
+            known = {text: one for text in texts if (one := self._checks.get((text, conditions)))}
+        missing = [text for text in dict.fromkeys(texts) if text not in known]
+        made = dict(zip(missing, make(missing), strict=True)) if missing else {}
+        if self._is_on:
+            with self._lock:
+                self._checks.update({(text, conditions): check for text, check in made.items()})
+        return [known.get(text) or made[text] for text in texts]
+
+
+def _size(check: Check) -> int:
+    return len(check.text) + 100

@@ -15,3 +15,11 @@ class TextTooLongError(InputError):
 
 class BusyError(ClaimlightError):
     """The same request may succeed a little later."""
+
+
+class TooSlowError(BusyError):
+    """A check passed its deadline."""
+
+
+class NotFoundError(InputError):
+    """What the caller named does not exist."""

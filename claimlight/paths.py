@@ -10,6 +10,7 @@ from uuid import uuid4
 from platformdirs import user_cache_path, user_data_path
 
 from claimlight.errors import InputError
+from claimlight.settings import Settings
 
 
 def shipped(folder: str) -> Path:
@@ -48,8 +49,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _in_home(name: str) -> Path | None:
-    home = os.environ.get("CLAIMLIGHT_HOME")
-    return Path(home).expanduser().resolve() / name if home else None
+    home = Settings().home
+    return home.expanduser().resolve() / name if home else None
 
 
 def _made(folder: Path) -> Path:

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from claimlight.classifier.reading import Reading
-from claimlight.highlights.weights import highlight_claims
 from claimlight.matching.copies import is_same
 from claimlight.matching.message import Message
 from claimlight.policy import (
@@ -13,7 +11,7 @@ from claimlight.policy import (
     Ruling,
     Thresholds,
     combine,
-    heed,
+    confident_signs,
     is_editors_doubt,
     judge_wording,
     rule,
@@ -30,14 +28,16 @@ from claimlight.results import (
     Verdict,
 )
 from claimlight.text.language import detect_language
-from claimlight.text.obstacles import find_obstacle
+from claimlight.text.validation import find_obstacle
 from claimlight.text.words import overlaps
+from claimlight.wording.highlights import highlight_claims
+from claimlight.wording.scores import TokenScores
 
 if TYPE_CHECKING:
-    from claimlight.classifier.classifier import Classifier
     from claimlight.library.entry import FactCheck
     from claimlight.matching.finder import Finder
-    from claimlight.signs.tagger import Tagger, Tagging
+    from claimlight.wording.classifier import Classifier
+    from claimlight.wording.tagger import Tagger, Tagging
 
 Highlight = Literal["pooling", "vote"]
 
@@ -63,17 +63,17 @@ class Pipeline:
         return [self._check(*one, highlight) for one in read]
 
     def opposes(self, text: str, claim: str) -> bool:
-        from claimlight.matching.matcher import Question
+        from claimlight.matching.cross_encoders import ClaimQuery
 
         message = Message(text)
         if not self.finder or is_same(message, Message(claim)):
             return False
-        (stance,) = self.finder.reader(message, [Question(claim, message.span)])
+        (stance,) = self.finder.reader(message, [ClaimQuery(claim, message.span)])
         # A question is no denial, but its answer would be reversed all the same.
         return stance.about * (1 - stance.passes) >= 0.5
 
     def _check(
-        self, message: Message, reading: Reading, tagging: "Tagging", highlight: Highlight
+        self, message: Message, reading: TokenScores, tagging: "Tagging", highlight: Highlight
     ) -> Check:
         text, language = message.text, detect_language(message.written)
         probability = round(reading.fake_probability, 4)
@@ -93,7 +93,7 @@ class Pipeline:
         scam = False
         # The stance model has read all of a message that it vouches for.
         if not obstacle and combine(claims)[0] != "real":
-            signs, scam = heed(tagging, self.tagger.thresholds, language)
+            signs, scam = confident_signs(tagging, self.tagger.thresholds, language)
             scam = scam and not any(map(is_editors_doubt, rulings))
             if scam:
                 claims = _as_a_scam(claims, message, probability)
@@ -108,12 +108,12 @@ class Pipeline:
         return Check(text, language, *judged, None, unread, signs, scam)
 
     def _unchecked_claims(
-        self, message: Message, reading: Reading, rulings: Sequence[Ruling], language: Language
+        self, message: Message, reading: TokenScores, rulings: Sequence[Ruling], language: Language
     ) -> list[Claim]:
         # A debunk is worded like the myth that it quotes, so beside a match wording shows nothing.
         whole = 0 if rulings else reading.fake_probability
         claims = []
-        for span in message.stretches:
+        for span in message.chunks:
             sentence = reading.within(*span)
             score = sentence.fake_probability
             is_claim = sentence.claim_probability >= 0.5 or score >= LEANS_FAKE
@@ -129,7 +129,7 @@ def _as_a_scam(checked: Sequence[Claim], message: Message, probability: float) -
     return fake or [Claim(*message.span, "fake", "classifier", probability)]
 
 
-def _checked_claim(ruling: Ruling, reading: Reading, language: Language) -> Claim:
+def _checked_claim(ruling: Ruling, reading: TokenScores, language: Language) -> Claim:
     evidence = tuple(
         _evidence(finding.entry, stance, bool(ruling.verdict), language)
         for finding, stance in ruling.cited

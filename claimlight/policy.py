@@ -9,7 +9,7 @@ from claimlight.text.words import Span, hull, overlaps
 
 if TYPE_CHECKING:
     from claimlight.matching.finder import Finding
-    from claimlight.signs.tagger import Tagging
+    from claimlight.wording.tagger import Tagging
 
 MOST_SHOWN = 3
 LEANS_FAKE = 0.8
@@ -84,7 +84,7 @@ def judge_wording(sentence: float, message: float, fake_above: float) -> Verdict
     return "fake" if min(sentence, message) >= fake_above else "unsure"
 
 
-def heed(
+def confident_signs(
     tagging: "Tagging", saved: Mapping[str, float], language: Language
 ) -> tuple[tuple[Sign, ...], bool]:
     """The signs that are sure enough to show, and whether the message is a likely scam."""

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import text
 
-from claimlight import Checker
-from claimlight.classifier.classifier import Classifier
-from claimlight.database.connection import connect
-from claimlight.database.schema import metadata
+from claimlight.checker import checker_with
 from claimlight.library.store import Library
+from claimlight.parts import Parts
 from claimlight.paths import shipped_classifier
+from claimlight.storage.database import connect
+from claimlight.storage.schema import metadata
+from claimlight.wording.classifier import Classifier
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -48,8 +49,13 @@ def library(request, empty_library, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def checker():
-    return Checker()
+def parts():
+    return Parts()
+
+
+@pytest.fixture(scope="session")
+def checker(parts):
+    return checker_with(parts)
 
 
 @pytest.fixture(scope="module")

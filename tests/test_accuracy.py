@@ -3,10 +3,10 @@
 import os
 
 import pytest
+from claimlight.training.data.statements import RIGHT, WRONG, unseen_statements
+from claimlight.training.evaluation.messages import Outcome
 from claimlight.training.matching.corpus import Corpus, library_of
-from claimlight.training.matching.evaluate import Outcome
 from claimlight.training.matching.trials import Trial
-from claimlight.training.statements import RIGHT, WRONG, unseen_statements
 
 from claimlight import Checker
 

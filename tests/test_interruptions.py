@@ -10,13 +10,13 @@ import psutil
 import pytest
 
 from claimlight import InputError
-from claimlight.hub import Pretrained
+from claimlight.inference.export_cache import open_export
+from claimlight.inference.hub import Pretrained
+from claimlight.inference.vocabulary import Vocabulary
 from claimlight.library.entry import FactCheck
 from claimlight.library.importing import read_fact_checks
 from claimlight.paths import cache_folder, shipped
-from claimlight.runtime.export_cache import open_export
-from claimlight.runtime.vocabulary import Vocabulary
-from claimlight.serving.rasa_setup import prepare_rasa
+from claimlight.server.rasa import prepare_rasa
 from claimlight.tables import files
 
 
@@ -63,7 +63,7 @@ def test_an_import_on_a_full_disk_says_so_and_changes_nothing(big_import, empty_
     assert empty_library.entries() == before
 
 
-def test_an_export_survives_a_kill_a_full_disk_and_damage(tiny_bert, tmp_path, monkeypatch, capsys):
+def test_an_export_survives_a_kill_a_full_disk_and_damage(tiny_bert, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("CLAIMLIGHT_HOME", str(tmp_path))
     exports, base = cache_folder("exports"), Pretrained(str(tiny_bert))
 
@@ -71,14 +71,14 @@ def test_an_export_survives_a_kill_a_full_disk_and_damage(tiny_bert, tmp_path, m
         return open_export("vocabulary", base, None, "tiny", Vocabulary).encode("big cure").tokens
 
     export = f"open_export('vocabulary', Pretrained({base.name!r}), None, 'tiny', print)"
-    script = f"from claimlight.runtime.export_cache import *; {export}"
+    script = f"from claimlight.inference.export_cache import *; {export}"
     kill_when(lambda: any(exports.glob("*.partial")), "-c", script)
     assert opened() == ["big", "cure"]
 
     (saved,) = exports.glob("*/tokenizer.json")
     saved.write_bytes(saved.read_bytes()[:100])
     assert opened() == ["big", "cure"]
-    assert "damaged" in capsys.readouterr().err
+    assert "damaged" in caplog.text
 
     failed = on_a_full_disk(1000, "check", "Garlic cures flu")
     assert (failed.returncode, "Traceback" in failed.stderr) == (1, False)
@@ -90,7 +90,7 @@ def test_a_killed_first_set_up_is_finished_by_the_next(tmp_path, monkeypatch):
     monkeypatch.setenv("CLAIMLIGHT_HOME", str(tmp_path))
     folder = cache_folder("rasa")
     (folder / environment.name).symlink_to(environment)
-    script = "from claimlight.serving.rasa_setup import prepare_rasa; prepare_rasa()"
+    script = "from claimlight.server.rasa import prepare_rasa; prepare_rasa()"
     log = folder / "train.log"
     kill_when(lambda: log.exists() and log.stat().st_size, "-c", script)
     assert not list(folder.glob("model-*"))

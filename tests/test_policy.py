@@ -3,8 +3,8 @@
 import pytest
 
 from claimlight.library.entry import BY_EDITOR, FactCheck
+from claimlight.matching.cross_encoders import Stance
 from claimlight.matching.finder import Finding
-from claimlight.matching.stance import Stance
 from claimlight.policy import Thresholds, judge_wording, rule
 
 LIMITS = Thresholds(sure=0.8, possible=0.3, side=0.7, vouch=0.8, no_more=0.8)

@@ -2,7 +2,7 @@ import json
 
 from claimlight.library.store import Library
 from claimlight.paths import shipped
-from claimlight.text.terms import plain
+from claimlight.text.normalising import normalise_for_search
 
 
 def test_every_starter_entry_is_whole_and_marked_model_written():
@@ -21,8 +21,10 @@ def test_no_starter_wording_is_both_true_and_false():
     rated = {True: set(), False: set()}
     for entry in Library().entries():
         is_true = entry.rating == "true"
-        rated[is_true].update(map(plain, [entry.claim, entry.translated_claim, *entry.wordings]))
-        rated[not is_true].update(map(plain, entry.opposites))
+        rated[is_true].update(
+            map(normalise_for_search, [entry.claim, entry.translated_claim, *entry.wordings])
+        )
+        rated[not is_true].update(map(normalise_for_search, entry.opposites))
     assert rated[True] & rated[False] == set()
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from copy import copy
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
-from claimlight.classifier.storage import trained_weights
 from claimlight.errors import InputError
+from claimlight.inference.hub import FOLDER_FORMAT, FOLDER_FORMAT_KEY
+from claimlight.inference.lora import trained_weights
+from claimlight.inference.spec import digest
 from claimlight.paths import replacing
-from claimlight.runtime.blueprint import digest
 
 from .recipe import Schedule
 
@@ -70,3 +72,12 @@ def options_of(recipe: Schedule, processes: int, data: object) -> Options:
     """All that decides which batch a step takes, as it is after saving."""
     options = asdict(recipe) | {"number of processes": processes, "set of data": digest(data)}
     return json.loads(json.dumps(options))
+
+
+def save_standard_folder(model: Any, tokenizer: Any, longest: int, out: Path) -> None:
+    """`longest` is the most pieces that the model was trained to read."""
+    limited = copy(tokenizer)
+    limited.model_max_length = longest
+    limited.save_pretrained(out)
+    setattr(model.config, FOLDER_FORMAT_KEY, FOLDER_FORMAT)
+    model.save_pretrained(out)

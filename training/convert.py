@@ -23,8 +23,8 @@ import numpy as np
 import requests
 from xxhash import xxh64_intdigest
 
-from claimlight.datasets import catalogue, data_folder
 from claimlight.errors import ClaimlightError
+from claimlight.library.datasets import catalogue, data_folder
 from claimlight.paths import replacing
 
 WAIT_SECONDS = 60

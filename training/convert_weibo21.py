@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from claimlight.datasets import catalogue, data_folder, download, fetch
 from claimlight.errors import ClaimlightError
+from claimlight.library.datasets import catalogue, data_folder, download, fetch
 
 
 def convert(pickles: Sequence[Path]) -> str:

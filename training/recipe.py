@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from claimlight.hub import MDEBERTA, MINILM, Pretrained
+from claimlight.inference.hub import MDEBERTA, MINILM, Pretrained
 
 SHIPPED = "shipped"
 BERT_ENGLISH = "google-bert/bert-base-uncased"

@@ -16,18 +16,20 @@ from scipy.special import expit, softmax
 from Stemmer import Stemmer
 
 from claimlight.chat.check_request import claim_in
-from claimlight.chat.emergency import describes_emergency
-from claimlight.classifier.settings import WEIGHTS_FILE
 from claimlight.errors import ClaimlightError
+from claimlight.inference.spec import WEIGHTS_FILE
+from claimlight.languages import in_any_language
 from claimlight.matching.embedder import Embedder
 from claimlight.matching.message import Message
-from claimlight.text.terms import plain
+from claimlight.text.normalising import normalise_for_search
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "intents.json"
 # A person's own words stand before or after what they paste, so only the ends are read.
 CHARACTERS_AT_AN_END, SENTENCES_AT_AN_END = 300, 2
 
+# A net under the model, which misses some of the classic signs.
+_EMERGENCY = regex.compile(in_any_language("EMERGENCY"))
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|\?")
 # It opens any polite question, so it is no request for a check.
 _COURTESY = regex.compile(r"^\s*(?:[你您]好\W*)?[请請][问問]")
@@ -58,7 +60,7 @@ class Features:
     columns: dict[str, int]
 
     def __call__(self, texts: Sequence[str]) -> csr_array:
-        spelled = list(map(plain, texts))
+        spelled = list(map(normalise_for_search, texts))
         present = np.zeros((len(texts), len(self.columns)), dtype=np.float32)
         for row, found in zip(present, map(ngrams, spelled), strict=True):
             row[[self.columns[one] for one in found if one in self.columns]] = len(found) ** -0.5
@@ -88,7 +90,7 @@ class IntentModel:
 
     def read(self, text: str) -> Intent:
         whole, *sentences = parts(text)
-        if describes_emergency(plain(whole)):
+        if describes_emergency(normalise_for_search(whole)):
             return Intent("emergency")
         scores = self.score(whole, *sentences)
         if scores.emergency >= self.thresholds["emergency"]:
@@ -115,7 +117,7 @@ def parts(text: str) -> list[str]:
     if len(text) > 2 * CHARACTERS_AT_AN_END:
         text = f"{text[:CHARACTERS_AT_AN_END]}\n{text[-CHARACTERS_AT_AN_END:]}"
     message = Message(text)
-    ends = message.stretches[:SENTENCES_AT_AN_END] + message.stretches[-SENTENCES_AT_AN_END:]
+    ends = message.chunks[:SENTENCES_AT_AN_END] + message.chunks[-SENTENCES_AT_AN_END:]
     return list(dict.fromkeys([message.written, *(message.written[slice(*one)] for one in ends)]))
 
 
@@ -127,3 +129,8 @@ def _asks_for_a_check(text: str) -> bool:
 def _unnamed(spelled: str) -> str:
     """The embedder is older than the disease, and its name would outweigh what is asked."""
     return _DISEASE.sub(lambda name: "the virus" if name[0].isascii() else "病毒", spelled)
+
+
+def describes_emergency(text: str) -> bool:
+    """`text` is in plain spelling."""
+    return bool(_EMERGENCY.search(text))

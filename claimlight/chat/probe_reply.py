@@ -3,9 +3,9 @@
 import regex
 
 from claimlight.chat.lead import outcome_key
-from claimlight.chat.phrases import lines, phrases
 from claimlight.chat.replies import wording_score
 from claimlight.chat.reply_types import ParaphraseWording, Part, ProbeReply
+from claimlight.languages.phrases import lines, phrases
 from claimlight.results import Paraphrase, Probe
 
 # Visible characters kept on each side of an edit.

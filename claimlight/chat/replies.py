@@ -5,20 +5,29 @@ from dataclasses import replace
 
 from claimlight.chat.answers import Topic
 from claimlight.chat.lead import Lead, lead_of, possible_matches, relation
-from claimlight.chat.phrases import TRADITIONAL, in_script, lines, phrases
-from claimlight.chat.reply_types import AnswerReply, Button, CheckReply, ClaimWording, TextReply
-from claimlight.chat.sign_wording import named_signs, sign_lines
+from claimlight.chat.reply_types import (
+    AnswerReply,
+    Button,
+    CheckReply,
+    ClaimWording,
+    SignWording,
+    TextReply,
+)
+from claimlight.languages.phrases import TRADITIONAL, in_script, lines, phrases
 from claimlight.library.entry import BY_EDITOR, BY_MODEL
 from claimlight.policy import LEANS_FAKE
-from claimlight.results import Check, Claim, Evidence, evidence_of
+from claimlight.results import Check, Claim, Evidence, SignKind, evidence_of
 from claimlight.text.language import detect_language
-from claimlight.text.obstacles import find_obstacle
 from claimlight.text.scripts import traditional_lead
+from claimlight.text.validation import find_obstacle
 from claimlight.text.words import shortened
 
 WORDS_NAMED = 5
 # Characters of a claim that are quoted; of a Chinese one, half as many.
 IN_A_BUTTON, IN_A_HEADLINE, IN_A_LINE = 60, 120, 240
+
+
+QUOTES_OF_A_KIND, LONGEST_QUOTE = 3, 80
 
 
 def reply_language(text: str, otherwise: str = "en") -> str:
@@ -194,3 +203,25 @@ def _caveat(check: Check, language: str) -> str:
     if check.unverified:
         caveats.append(say["unverified"].format(count=check.unverified))
     return say["space"].join(caveats)
+
+
+def named_signs(check: Check, language: str) -> tuple[SignWording, ...]:
+    """Each kind once, in the order in which the message shows them."""
+    quotes: dict[SignKind, dict[str, None]] = {}
+    for sign in check.signs:
+        quote = shortened(" ".join(check.text[sign.start : sign.end].split()), LONGEST_QUOTE)
+        quotes.setdefault(sign.kind, {})[quote] = None
+    say = phrases(language)["sign"]
+    return tuple(
+        SignWording(kind, say[kind]["name"], say[kind]["why"], tuple(own)[:QUOTES_OF_A_KIND])
+        for kind, own in quotes.items()
+    )
+
+
+def sign_lines(check: Check, language: str) -> list[str]:
+    say = phrases(language)
+    lines = [say["signs_heading"]]
+    for sign in named_signs(check, language):
+        quotes = say["separator"].join(say["quote"].format(word=one) for one in sign.quotes)
+        lines.append(say["sign_format"].format(name=sign.name, quotes=quotes, why=sign.why))
+    return lines

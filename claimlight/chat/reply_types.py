@@ -18,7 +18,7 @@ class Button:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Said:
+class BaseReply:
     """`locale` is `en`, `zh` or `zh-Hant`, and `language` is that without its script."""
 
     text: str
@@ -49,7 +49,7 @@ class Chosen:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TextReply(Said):
+class TextReply(BaseReply):
     """The answer to a button may also have `share` or `chosen`, and `advice` to stand above it.
 
     `links` are the sources' addresses in `text`. Any other may be a rumour's, and is no link.
@@ -80,7 +80,7 @@ class SignWording:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckReply(Said):
+class CheckReply(BaseReply):
     """`claims` is in the order of `check.claims`."""
 
     type: Literal["check"] = "check"
@@ -105,7 +105,7 @@ class ParaphraseWording:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProbeReply(Said):
+class ProbeReply(BaseReply):
     """`paraphrases` is in the order of `probe.paraphrases`."""
 
     type: Literal["probe"] = "probe"
@@ -117,7 +117,7 @@ class ProbeReply(Said):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnswerReply(Said):
+class AnswerReply(BaseReply):
     """The answer to a question about COVID-19, with its source.
 
     `source_note` says if the date is only the day consulted, or the source in another language.

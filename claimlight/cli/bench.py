@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from claimlight.cli.arguments import DEFAULT, positive
-from claimlight.cli.report import research_extra
+from claimlight.cli.terminal import research_extra
 from claimlight.errors import InputError
 
 USUAL = ["highlight", "check", "library", "chat", "length", "parity"]

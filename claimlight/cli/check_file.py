@@ -11,14 +11,21 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from claimlight.batch.checking import Checked, check_rows
-from claimlight.batch.reading import MessageFile, open_messages
-from claimlight.batch.writing import SUFFIXES, outcome, totals, write_report, write_results
 from claimlight.chat.replies import check_reply, reply_language
 from claimlight.checker import Checker
 from claimlight.cli.arguments import chosen_models
+from claimlight.cli.file_results import (
+    SUFFIXES,
+    Checked,
+    check_rows,
+    outcome,
+    totals,
+    write_report,
+    write_results,
+)
 from claimlight.cli.terminal import printable
 from claimlight.errors import InputError
+from claimlight.tables.messages import MessageFile, open_messages
 from claimlight.tables.writing import new_file
 from claimlight.text.words import shortened
 

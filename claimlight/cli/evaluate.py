@@ -19,7 +19,7 @@ from claimlight.cli.arguments import (
     chosen_models,
     positive,
 )
-from claimlight.cli.report import print_measures, research_extra
+from claimlight.cli.terminal import print_measures, research_extra
 from claimlight.paths import model_or_shipped
 from claimlight.probe.limits import Limits
 from claimlight.training.recipe import BERT_CHINESE, VICTIM_PRESETS
@@ -99,7 +99,7 @@ def register(commands: Any) -> None:
 
 
 def evaluate_classifier(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_classifier import evaluate
+    from claimlight.training.evaluation.classifier import evaluate
 
     checker = Checker(classifier=arguments.classifier, library=False)
     examples = [one for one in _split(arguments) if arguments.language in (None, one.language)]
@@ -107,7 +107,7 @@ def evaluate_classifier(arguments: Namespace) -> None:
 
 
 def evaluate_messages(arguments: Namespace) -> None:
-    from claimlight.training.matching.evaluate import evaluate
+    from claimlight.training.evaluation.messages import evaluate
 
     languages = [arguments.language] if arguments.language else ["en", "zh"]
     checker_of = partial(Checker, **chosen_models(arguments))
@@ -116,14 +116,14 @@ def evaluate_messages(arguments: Namespace) -> None:
 
 
 def evaluate_verdicts(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_verdicts import evaluate
+    from claimlight.training.evaluation.verdicts import evaluate
 
     checker_of = partial(Checker, **chosen_models(arguments))
     print_measures(evaluate(checker_of, arguments.split, arguments.only), arguments.json)
 
 
 def evaluate_signs(arguments: Namespace) -> None:
-    from claimlight.training.signs.evaluate import evaluate
+    from claimlight.training.evaluation.signs import evaluate
 
     checker_of = partial(Checker, **chosen_models(arguments))
     measures = evaluate(checker_of, arguments.split, arguments.limit, arguments.out)
@@ -132,16 +132,16 @@ def evaluate_signs(arguments: Namespace) -> None:
 
 def evaluate_intents(arguments: Namespace) -> None:
     from claimlight.chat.intents import IntentModel
-    from claimlight.matching.embedder import shared_embedder
-    from claimlight.training.intents.evaluate import evaluate
+    from claimlight.matching.embedder import Embedder
+    from claimlight.training.evaluation.intents import evaluate
 
-    model = IntentModel.load(model_or_shipped(arguments.intents, "intents"), shared_embedder())
+    model = IntentModel.load(model_or_shipped(arguments.intents, "intents"), Embedder())
     print_measures(evaluate(model, arguments.split), arguments.json)
 
 
 def evaluate_probe(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_probe import evaluate, evaluate_on_verdicts
-    from claimlight.training.samples import messages
+    from claimlight.training.evaluation.probe import evaluate, evaluate_on_verdicts
+    from claimlight.training.evaluation.samples import messages
 
     classifier, limit, out, measures = arguments.classifier, arguments.limit, arguments.out, []
     if modes := [mode for mode in arguments.only if mode != "verdict"]:
@@ -152,7 +152,7 @@ def evaluate_probe(arguments: Namespace) -> None:
 
 
 def evaluate_flips(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_flips import evaluate
+    from claimlight.training.evaluation.flips import evaluate
 
     measures = evaluate(arguments.classifier, _split(arguments), arguments.limit, arguments.out)
     print_measures(measures, arguments.json)
@@ -160,24 +160,24 @@ def evaluate_flips(arguments: Namespace) -> None:
 
 def evaluate_highlights(arguments: Namespace) -> None:
     with research_extra():
-        from claimlight.training.evaluate_highlights import evaluate
+        from claimlight.training.evaluation.highlights import evaluate
 
     measures = evaluate(arguments.classifier, _split(arguments), arguments.limit)
     print_measures(measures, arguments.json)
 
 
 def evaluate_plain(arguments: Namespace) -> None:
-    from claimlight.training.evaluate_plain import evaluate
+    from claimlight.training.evaluation.plain import evaluate
 
     print_measures(evaluate(arguments.folder, arguments.mixed_precision), arguments.json)
 
 
 def evaluate_attack(arguments: Namespace) -> None:
     with research_extra():
-        from claimlight.training.attack_report import plot_success, table_of
+        from claimlight.training.evaluation.attack_report import plot_success, table_of
     from claimlight.probe.generators import XLM_ROBERTA, load_generator
-    from claimlight.training.attack_sets import load_attack_set
-    from claimlight.training.evaluate_attack import Experiment
+    from claimlight.training.evaluation.attack import Experiment
+    from claimlight.training.evaluation.attack_sets import load_attack_set
 
     # Refuses a K that is too large now, and not after the victims have been trained.
     Limits(top_k=max(arguments.top_k, default=1))
@@ -201,6 +201,6 @@ def evaluate_attack(arguments: Namespace) -> None:
 
 
 def _split(arguments: Namespace) -> list[Any]:
-    from claimlight.training.corpus import Corpus
+    from claimlight.training.data.corpus import Corpus
 
     return getattr(Corpus.load(), arguments.split)

@@ -58,8 +58,8 @@ def import_file(arguments: Namespace) -> None:
 
 
 def fetch(arguments: Namespace) -> None:
-    from claimlight.datasets import catalogue
     from claimlight.library.collections import COLLECTIONS, fetch_collection
+    from claimlight.library.datasets import catalogue
 
     if unknown := [name for name in arguments.names if name not in COLLECTIONS]:
         raise InputError(f"no collection is named {unknown[0]}; there are {', '.join(COLLECTIONS)}")
@@ -79,11 +79,11 @@ def export_file(arguments: Namespace) -> None:
 
 def search(arguments: Namespace) -> None:
     validate(arguments.text)
-    from claimlight.matching.embedder import shared_embedder
+    from claimlight.matching.embedder import Embedder
     from claimlight.matching.message import Message
     from claimlight.matching.search import EntryIndex
 
-    index = EntryIndex(shared_embedder(), Library().entries(), "library")
+    index = EntryIndex(Embedder(), Library().entries(), "library")
     nearest = index.nearest(Message(arguments.text), arguments.limit)[: arguments.limit]
     matches = [match for match in nearest if match.similarity >= LEAST_SIMILARITY]
     for match in matches:
@@ -108,9 +108,10 @@ def _store(found: Import) -> None:
         print(note, file=sys.stderr)
     print(found.summary(counts), flush=True)
     if counts["added"] >= WORTH_INDEXING:
+        from claimlight.matching.embedder import Embedder
         from claimlight.matching.search import LibrarySearch
 
-        LibrarySearch(library).refresh()
+        LibrarySearch(library, Embedder()).refresh()
 
 
 def _print(entry: FactCheck, as_json: bool, **extra: float) -> None:

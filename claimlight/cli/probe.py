@@ -7,13 +7,13 @@ from typing import Any, get_args
 from rich.console import Console
 from rich.text import Text
 
-from claimlight.chat.phrases import phrases
 from claimlight.chat.probe_reply import parts_of, probe_reply
 from claimlight.chat.replies import reply_language
 from claimlight.checker import Checker
 from claimlight.cli.arguments import DEFAULT, add_model_options, chosen_models, positive
 from claimlight.cli.terminal import message_from, printable
 from claimlight.errors import InputError
+from claimlight.languages.phrases import phrases
 from claimlight.probe.limits import Limits
 from claimlight.results import Probe, Target
 

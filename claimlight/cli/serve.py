@@ -6,8 +6,8 @@ from argparse import Namespace
 from contextlib import suppress
 from typing import Any
 
-from claimlight.checker import Checker
 from claimlight.cli.arguments import add_model_options, chosen_models, port
+from claimlight.parts import Parts
 
 
 def register(commands: Any) -> None:
@@ -20,12 +20,13 @@ def register(commands: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     from claimlight.actions.webhook import create_webhook
-    from claimlight.serving.stack import serve
+    from claimlight.server.services import SECONDS_PER_CHECK
+    from claimlight.server.stack import serve
 
     # SIGINT is named too because a shell starts background jobs with it ignored.
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
-    checker = Checker(**chosen_models(arguments))
+    parts = Parts(**chosen_models(arguments), seconds_per_check=SECONDS_PER_CHECK)
     with suppress(KeyboardInterrupt):
-        serve(checker, create_webhook, arguments.host, arguments.port)
+        serve(parts, create_webhook, arguments.host, arguments.port)
     print("Stopped", file=sys.stderr)

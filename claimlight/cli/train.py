@@ -14,7 +14,7 @@ from claimlight.cli.arguments import (
     positive,
     seed,
 )
-from claimlight.cli.report import research_extra
+from claimlight.cli.terminal import research_extra
 from claimlight.errors import InputError
 from claimlight.training.recipe import (
     GENERATOR_PRESETS,
@@ -110,7 +110,7 @@ def train_classifier(arguments: Namespace) -> None:
     elif arguments.harden:
         recipe = _recipe(HardeningRecipe(), arguments)
         corpus = _corpus(arguments.data, recipe)
-        from claimlight.training.harden import harden
+        from claimlight.training.classifier.harden import harden
 
         harden(recipe, corpus, arguments.out)
         _write_card(arguments, recipe, corpus)
@@ -146,11 +146,11 @@ def fit_thresholds(arguments: Namespace) -> None:
 
 
 def train_intents(arguments: Namespace) -> None:
-    from claimlight.matching.embedder import shared_embedder
+    from claimlight.matching.embedder import Embedder
     from claimlight.training.intents.examples import emergencies, questions, training_utterances
     from claimlight.training.intents.train import save, train, with_thresholds
 
-    model = train(training_utterances(), shared_embedder())
+    model = train(training_utterances(), Embedder())
     save(with_thresholds(model, emergencies("dev"), questions("dev").values()), arguments.out)
     _announce("intent model", arguments.out)
 
@@ -160,7 +160,7 @@ def train_generator(arguments: Namespace) -> None:
     if arguments.width and recipe.start_from:
         raise InputError(f"--width does not apply: the generator starts from {recipe.start_from}")
     with research_extra():
-        from claimlight.training.train_generator import train_generator
+        from claimlight.training.generator.train import train_generator
 
     train_generator(recipe, arguments.out)
     _announce("generator and its report.json", arguments.out)
@@ -180,29 +180,29 @@ def _train_pooling(arguments: Namespace) -> None:
     recipe = _recipe(OWN_DATA if arguments.data else Recipe(), arguments)
     recipe = replace(recipe, start_from=None) if is_new else recipe
     corpus = _corpus(arguments.data, recipe)
-    from claimlight.training.train_classifier import train
+    from claimlight.training.classifier.train import train
 
     train(recipe, corpus, arguments.out)
     _write_card(arguments, recipe, corpus)
 
 
 def _write_card(arguments: Namespace, recipe: Schedule, corpus: Any) -> None:
-    from claimlight.training.model_card import write_card
+    from claimlight.training.classifier.model_card import write_card
 
     if arguments.data and _is_main_process():
         write_card(arguments.out, arguments.data, recipe, corpus)
 
 
 def _train_plain(recipe: PlainRecipe, out: Path) -> None:
-    from claimlight.training.sources import constraint_as_published
-    from claimlight.training.train_plain import train_plain
+    from claimlight.training.classifier.plain import train_plain
+    from claimlight.training.data.sources import constraint_as_published
 
     train_plain(recipe, constraint_as_published(), out)
 
 
 def _corpus(data: Path | None, recipe: Schedule) -> Any:
-    from claimlight.training.corpus import Corpus
-    from claimlight.training.own_data import own_corpus
+    from claimlight.training.data.corpus import Corpus
+    from claimlight.training.data.own import own_corpus
 
     return (
         own_corpus(data, recipe.seed, getattr(recipe, "language", None)) if data else Corpus.load()

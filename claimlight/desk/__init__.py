@@ -1,1 +1,1 @@
-"""What readers leave for others: reports for the editors, and shared checks."""
+"""Editorial work: readers' reports, shared checks, and what editors do about them."""

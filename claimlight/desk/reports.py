@@ -8,21 +8,31 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, Select, func, select
 
-from claimlight.database.connection import Database
-from claimlight.database.queries import Page, having_id, having_words, insert_once, page_of
-from claimlight.database.schema import fact_checks, reports
 from claimlight.errors import BusyError
 from claimlight.results import VERDICT_OF_RATING, Check, Verdict
-from claimlight.text.resemblance import gist, resemblance
+from claimlight.storage.database import Database
+from claimlight.storage.queries import (
+    Page,
+    characters_stored,
+    having_id,
+    having_words,
+    insert_once,
+    page_of,
+)
+from claimlight.storage.schema import fact_checks, reports
+from claimlight.text.shingles import shingles, similarity_of_copies
 
 Reason = Literal["wrong", "ask"]
 Label = Literal["fake", "real", "no_claim"]
 
 # Each new report is compared with every waiting rumour.
 MOST_RUMOURS = 10_000
+# Of what is waiting. Past the first, a rumour's further reports are not counted.
+CHARACTERS_PER_RUMOUR, MOST_CHARACTERS = 200_000, 20_000_000
 
 _ANSWERED = reports.outerjoin(fact_checks, reports.c.fact_check_id == fact_checks.c.id)
 _IS_WAITING = reports.c.label.is_(None) & fact_checks.c.id.is_(None)
+_WAITING_IDS = select(reports.c.id).select_from(_ANSWERED).where(_IS_WAITING).correlate(None)
 
 
 @dataclass(frozen=True)
@@ -50,8 +60,15 @@ class Reports:
 
     def add(self, check: Check, reason: Reason, conversation: str) -> None:
         """A message counts once for each conversation, whose id is not kept."""
-        own = gist(check.text)
+        own = shingles(check.text)
         rumour = self._rumour_of(own)
+        waiting = reports.c.id.in_(_WAITING_IDS)
+        with self._transaction() as connection:
+            of_rumour = characters_stored(connection, reports, waiting, reports.c.rumour == rumour)
+            if of_rumour >= CHARACTERS_PER_RUMOUR:
+                return
+            if characters_stored(connection, reports, waiting) >= MOST_CHARACTERS:
+                raise BusyError("the editors' queue is full")
         with self._transaction() as connection:
             insert_once(
                 connection,
@@ -87,8 +104,7 @@ class Reports:
         self, ids: Sequence[int], label: Label | None = None, fact_check_id: int | None = None
     ) -> None:
         """Every waiting report of the same messages as these."""
-        waiting = select(reports.c.id).select_from(_ANSWERED).where(_IS_WAITING).correlate(None)
-        update = reports.update().where(_same_text(ids), reports.c.id.in_(waiting))
+        update = reports.update().where(_same_text(ids), reports.c.id.in_(_WAITING_IDS))
         with self._transaction() as connection:
             connection.execute(update.values(label=label, fact_check_id=fact_check_id))
 
@@ -110,11 +126,14 @@ class Reports:
 
     def _rumour_of(self, own: frozenset[str]) -> str:
         with self._transaction() as connection:
-            known = [(resemblance(own, set(one)), rumour) for rumour, one in _gists(connection)]
+            known = [
+                (similarity_of_copies(own, set(one)), rumour)
+                for rumour, one in _shingle_sets(connection)
+            ]
         shared, rumour = max(known, default=(0, ""))
         if not shared and len(known) >= MOST_RUMOURS:
             raise BusyError("the editors' queue is full")
-        # Named after its gist, so that two first reports at the same moment still meet.
+        # Named after its shingles, so that two first reports at the same moment still meet.
         return rumour if shared else _digest(*sorted(own))[:16]
 
     def _page(self, query: Select, number: int) -> Page[Reported]:
@@ -143,7 +162,7 @@ def _grouped(key: ColumnElement, condition: ColumnElement[bool]) -> Select:
     ).select_from(_ANSWERED.join(counts, counts.c.first == reports.c.id))
 
 
-def _gists(connection: Connection) -> Iterator[Any]:
+def _shingle_sets(connection: Connection) -> Iterator[Any]:
     query = _grouped(reports.c.rumour, _IS_WAITING)
     return iter(connection.execute(query.with_only_columns(reports.c.rumour, reports.c.gist)))
 

@@ -9,13 +9,17 @@ from datetime import datetime
 from pydantic import TypeAdapter
 from sqlalchemy import RowMapping, select
 
-from claimlight.database.connection import Database
-from claimlight.database.queries import Page, having_words, insert_once, page_of
-from claimlight.database.schema import shares
+from claimlight.errors import BusyError, NotFoundError, TextTooLongError
 from claimlight.results import Check
+from claimlight.storage.database import Database
+from claimlight.storage.queries import Page, characters_stored, having_words, insert_once, page_of
+from claimlight.storage.schema import shares
 
 TOKEN_BYTES = 18
+# In characters: of one message, and of all that are shared.
+LONGEST_SHARED, MOST_CHARACTERS = 10_000, 50_000_000
 
+_IS_LIVE = shares.c.text != ""
 _CHECK = TypeAdapter(Check)
 
 
@@ -34,32 +38,47 @@ class Shares:
         self._transaction = database.transaction
 
     def add(self, check: Check, language: str, conversation: str) -> str:
-        """The token comes from the conversation's random id, so it cannot be guessed, and a
-        second press of the button gives the same link."""
+        """Save a check, and return its link's token.
+
+        That comes from the conversation's random id, so it cannot be guessed, and a second press
+        of the button gives the same link.
+        """
+        if len(check.text) > LONGEST_SHARED:
+            raise TextTooLongError(f"a shared message may have {LONGEST_SHARED:,} characters")
         digest = hmac.digest(
             conversation.encode(), repr((check, language)).encode(), hashlib.sha256
         )
         token = urlsafe_b64encode(digest[:TOKEN_BYTES]).decode()
-        row = {"token": token, "text": check.text, "result": check.to_dict(), "language": language}
+        result = check.to_dict() | {"html": ""}
         with self._transaction() as connection:
-            insert_once(connection, shares, **row)
+            if characters_stored(connection, shares) >= MOST_CHARACTERS:
+                raise BusyError("there is no room for more shared checks")
+        with self._transaction() as connection:
+            insert_once(
+                connection, shares, token=token, text=check.text, result=result, language=language
+            )
+        if not self.get(token):
+            raise NotFoundError("the editors have deleted that shared check")
         return token
 
     def get(self, token: str) -> SharedCheck | None:
         with self._transaction() as connection:
-            rows = connection.execute(select(shares).where(shares.c.token == token)).mappings()
-            return next(map(_shared, rows), None)
+            rows = connection.execute(select(shares).where(_IS_LIVE, shares.c.token == token))
+            return next(map(_shared, rows.mappings()), None)
 
     def newest(self, search: str = "", page: int = 1) -> Page[SharedCheck]:
         """`search` is some words of the message, or its link."""
         is_linked = having_words(search.rpartition("/")[2], shares.c.token) & ("/" in search)
-        query = select(shares).where(having_words(search, shares.c.text) | is_linked)
+        query = select(shares).where(_IS_LIVE, having_words(search, shares.c.text) | is_linked)
         with self._transaction() as connection:
             return page_of(connection, query.order_by(shares.c.created.desc()), page, _shared)
 
     def delete(self, token: str) -> None:
+        """Erase it, and keep its token, so that the same button cannot bring it back."""
         with self._transaction() as connection:
-            connection.execute(shares.delete().where(shares.c.token == token))
+            connection.execute(
+                shares.update().where(shares.c.token == token).values(text="", result={})
+            )
 
 
 def _shared(row: RowMapping) -> SharedCheck:

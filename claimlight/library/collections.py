@@ -7,7 +7,7 @@ from typing import Any
 
 import regex
 
-from claimlight.datasets import dataset_files, read_dataset_table
+from claimlight.library.datasets import dataset_files, read_dataset_table
 from claimlight.library.importing import Import, from_rows
 from claimlight.tables.reading import Row
 

@@ -1,21 +1,22 @@
 """The library: every change is one transaction, so it happens whole or not at all."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import Connection, RowMapping, select
 
-from claimlight.database.connection import Database
-from claimlight.database.queries import Page, having_id, having_words, page_of
-from claimlight.database.schema import fact_checks, library_state
 from claimlight.errors import InputError
 from claimlight.library.entry import FactCheck
 from claimlight.library.importing import read_fact_checks
 from claimlight.paths import shipped
+from claimlight.settings import Settings
+from claimlight.storage.database import Database
+from claimlight.storage.queries import Page, having_id, having_words, page_of
+from claimlight.storage.schema import fact_checks, library_state
 
 _ENTRIES = select(*(column for column in fact_checks.c if column.name != "fingerprint"))
 _SEARCHED = "claim", "translated_claim", "explanation", "publisher", "url", "rating", "origin"
@@ -28,8 +29,15 @@ class Library:
         self.database = Database(url)
         self._transaction = self.database.transaction
         if self.change_token() is None:
-            is_wanted = starter and os.environ.get("CLAIMLIGHT_STARTER_LIBRARY") != "0"
+            is_wanted = starter and Settings().starter_library
             self.add(starter_entries() if is_wanted else ())
+
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Make all that is done inside one transaction, for which other writers wait."""
+        with self._transaction() as connection:
+            connection.execute(library_state.update().values(id=library_state.c.id))
+            yield
 
     def change_token(self) -> str:
         with self._transaction() as connection:

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 SHORTEST, LONGEST = 50, 300
 
 
-class Opinions(NamedTuple):
+class MatchFeatures(NamedTuple):
     """`match` and `about` are the matcher's and the stance model's, in log odds. `lag` is how
     far search's score is behind the best for the same stretch. The score itself is left out, as
     it changes with the library's size and language. `length` is the message's: a long one

@@ -1,15 +1,15 @@
 """Texts as unit vectors, in one space for English and Chinese."""
 
+import logging
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from claimlight.hub import MINILM
-from claimlight.runtime.blueprint import Blueprint
-from claimlight.runtime.model import chosen_runtime, load
+from claimlight.inference.hub import MINILM
+from claimlight.inference.model import chosen_runtime, load
+from claimlight.inference.spec import ModelSpec
 
 Vectors = NDArray[np.float32]
 
@@ -23,19 +23,16 @@ class Embedder:
 
     def __init__(self) -> None:
         self.name = f"{MINILM}{'' if chosen_runtime() == 'torch' else 'onnx'}"
-        self._model = load(Blueprint("embedder", MINILM))
+        self._model = load(ModelSpec("embedder", MINILM))
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
         vocabulary = self._model.vocabulary
         vectors = np.zeros((len(texts), WIDTH), dtype=np.float32)
         starts = range(0, len(texts), TEXTS_PER_STEP)
-        for start in tqdm(starts, "Indexing", leave=False) if len(starts) > 2 else starts:
+        # A server's log shares standard error, and must stay one JSON object a line.
+        is_watched = len(starts) > 2 and not logging.root.handlers
+        for start in tqdm(starts, "Indexing", leave=False, disable=not is_watched):
             some = slice(start, start + TEXTS_PER_STEP)
             rows = [vocabulary.ids(vocabulary.encode(text))[:LONGEST] for text in texts[some]]
             vectors[some] = self._model(rows)
         return vectors
-
-
-@cache
-def shared_embedder() -> Embedder:
-    return Embedder()

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from claimlight.deadline import stop_if_late
 from claimlight.library.entry import FactCheck
-from claimlight.matching.confidence import Opinions, log_length, log_odds
+from claimlight.matching.confidence import MatchFeatures, log_length, log_odds
 from claimlight.matching.copies import (
     LEAST_SHARE,
     edited_copy,
@@ -14,10 +15,9 @@ from claimlight.matching.copies import (
     is_trimmed,
     opens_otherwise,
 )
-from claimlight.matching.matcher import Match, Matcher, Question
+from claimlight.matching.cross_encoders import ClaimQuery, Match, Matcher, Stance, StanceReader
 from claimlight.matching.message import Message
 from claimlight.matching.search import Candidate, LibrarySearch
-from claimlight.matching.stance import Stance, StanceReader
 from claimlight.text.words import Span, hull, overlaps
 
 # Stance is the slow step, so it is read for this many claims at one place, and in all.
@@ -40,7 +40,7 @@ class Finding:
     stance: Stance
     pieces: tuple[Span, ...] = ()
     is_tentative: bool = False
-    opinions: Opinions | None = None
+    features: MatchFeatures | None = None
     shared: frozenset[int] = frozenset()
 
     @cached_property
@@ -70,6 +70,7 @@ class Finder:
         """The models cannot read a bare link or another language, but those too can be copies."""
         found, others = [], []
         for candidate in self.search.candidates(message):
+            stop_if_late()
             known = Message(candidate.wording)
             if is_about_another_link(message, known, candidate.is_true):
                 continue
@@ -112,42 +113,44 @@ class Finder:
         return None
 
     def _read(self, message: Message, claim: str, focus: Span) -> Stance:
-        return self.reader(message, [Question(claim, focus)])[0]._replace(about=1)
+        return self.reader(message, [ClaimQuery(claim, focus)])[0]._replace(about=1)
 
     def _matched(self, message: Message, candidates: Sequence[Candidate]) -> Findings:
         questions = list(dict.fromkeys(one.question for one in candidates))
         matches = dict(zip(questions, self.matcher(message, questions), strict=True))
-        opinions = {one: _first_opinions(message, one, candidates, matches) for one in candidates}
-        first = {one: opinions[one].first_confidence(self.fitted) for one in candidates}
+        features = {one: _first_features(message, one, candidates, matches) for one in candidates}
+        first = {one: features[one].first_confidence(self.fitted) for one in candidates}
         likely = [one for one in candidates if first[one] >= self.fitted["least_match"]]
         likely.sort(key=lambda one: _urgency(one.entry, first[one]), reverse=True)
         places = {
             one.stance_question: _place(message, one, matches[one.question]) for one in likely
         }
         chosen, unread = _choose(places)
-        asked = [Question(question.claim, places[question]) for question in chosen]
+        asked = [ClaimQuery(question.claim, places[question]) for question in chosen]
         stances = dict(zip(chosen, self.reader(message, asked), strict=True))
 
         def finding(one: Candidate) -> Finding:
             stance, pieces = stances[one.stance_question], matches[one.question].pieces
-            heard = opinions[one]._replace(about=log_odds(stance.about))
+            heard = features[one]._replace(about=log_odds(stance.about))
             place, confidence = places[one.stance_question], heard.confidence(self.fitted)
-            return Finding(one.entry, place, confidence, stance, pieces, opinions=heard)
+            return Finding(one.entry, place, confidence, stance, pieces, features=heard)
 
         read = (one for one in likely if one.stance_question in stances)
         return Findings(tuple(map(finding, read)), unread)
 
 
-def _first_opinions(
+def _first_features(
     message: Message,
     candidate: Candidate,
     rivals: Sequence[Candidate],
-    matches: Mapping[Question, Match],
-) -> Opinions:
+    matches: Mapping[ClaimQuery, Match],
+) -> MatchFeatures:
     """With even odds for the stance model's, which is yet to be read."""
     match = log_odds(matches[candidate.question].score)
-    best = max(one.nearness for one in rivals if one.stretch == candidate.stretch)
-    return Opinions(match, 0, best - candidate.nearness, log_length(message.normalised.text))
+    best = max(one.search_score for one in rivals if one.chunk == candidate.chunk)
+    return MatchFeatures(
+        match, 0, best - candidate.search_score, log_length(message.normalised.text)
+    )
 
 
 def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:
@@ -167,13 +170,13 @@ def _urgency(entry: FactCheck, score: float) -> tuple[tuple[int, ...], float]:
 
 
 def _place(message: Message, candidate: Candidate, match: Match) -> Span:
-    pieces = match.pieces or (candidate.stretch,)
+    pieces = match.pieces or (candidate.chunk,)
     return message.sentences_of((pieces[0][0], pieces[-1][1]))
 
 
-def _choose(places: dict[Question, Span]) -> tuple[list[Question], int]:
+def _choose(places: dict[ClaimQuery, Span]) -> tuple[list[ClaimQuery], int]:
     """The first few at each place, and the number of places that this leaves unread."""
-    chosen: list[Question] = []
+    chosen: list[ClaimQuery] = []
     unread = set()
     for question, place in places.items():
         rivals = sum(overlaps(place, places[other]) for other in chosen)

@@ -1,16 +1,20 @@
 """Search texts by meaning and by words at once."""
 
+import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from bm25s import BM25
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
 
 from claimlight.matching.embedder import Embedder, Vectors
-from claimlight.matching.vectors import cached_vectors
-from claimlight.text.terms import terms
+from claimlight.paths import cache_folder, replacing
+from claimlight.text.normalising import terms
 
 # In a larger index, cosines are taken only for a shortlist: the texts whose vectors agree most
 # with the query's in sign, which is 32 times less to read, and those with most words in common.
@@ -75,3 +79,26 @@ def _dots(vectors: Vectors, vector: Vectors) -> Vectors:
 
 def _signs(vectors: Vectors) -> NDArray[np.uint64]:
     return np.packbits(vectors > 0, axis=1).view(np.uint64)
+
+
+def cached_vectors(embed: Embedder, texts: Sequence[str], collection: str) -> Vectors:
+    if not texts:
+        return embed([])
+    path = cache_folder("vectors") / f"{_key(f'{embed.name}{collection}'):x}.safetensors"
+    known = {}
+    with suppress(FileNotFoundError, SafetensorError, KeyError):
+        saved = load_file(path)
+        known = dict(zip(saved["keys"].tolist(), saved["vectors"], strict=True))
+    keys = [_key(text) for text in texts]
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+    known.update(zip(missing, embed(list(missing.values())), strict=True))
+    if missing:
+        # Vectors that are not asked for stay, as another library may share this cache.
+        everything = {"keys": np.array(list(known)), "vectors": np.stack(list(known.values()))}
+        with replacing(path) as partial:
+            partial.write_bytes(save(everything))
+    return np.stack([known[key] for key in keys])
+
+
+def _key(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())

@@ -6,12 +6,11 @@ from functools import cached_property
 
 import regex
 
-from claimlight.text.cleaning import Cleaned
+from claimlight.text.cleaning import AlignedText
 from claimlight.text.links import links_in, without_links
-from claimlight.text.normalising import normalise
+from claimlight.text.normalising import normalise, normalise_for_search
 from claimlight.text.pasted import as_written
-from claimlight.text.sentences import stretch_spans
-from claimlight.text.terms import plain
+from claimlight.text.sentences import chunk_spans
 from claimlight.text.words import FUNCTION_WORDS, Span, hull, overlaps, word_spans
 
 FEWEST_WORDS = 3
@@ -33,19 +32,19 @@ class Message:
         return as_written(self.text)
 
     @cached_property
-    def normalised(self) -> Cleaned:
+    def normalised(self) -> AlignedText:
         return normalise(self.written)
 
     @cached_property
-    def stretches(self) -> list[Span]:
-        return stretch_spans(self.written)
+    def chunks(self) -> list[Span]:
+        return chunk_spans(self.written)
 
     @cached_property
-    def letters(self) -> Cleaned:
+    def letters(self) -> AlignedText:
         """Equal for copies that differ in spacing, punctuation, case, script or links."""
         whole = self.normalised
         kept = [letter.start() for letter in _LETTER.finditer(whole.text)]
-        return Cleaned(
+        return AlignedText(
             "".join(whole.text[at] for at in kept), tuple(whole.origins[at] for at in kept)
         )
 
@@ -70,10 +69,10 @@ class Message:
 
     @property
     def span(self) -> Span:
-        return hull(self.stretches or [(0, len(self.text))])
+        return hull(self.chunks or [(0, len(self.text))])
 
     def sentences_of(self, span: Span) -> Span:
-        return hull([span, *(one for one in self.stretches if overlaps(one, span))])
+        return hull([span, *(one for one in self.chunks if overlaps(one, span))])
 
     def query(self, span: Span) -> str:
         first, last = (bisect_left(self.normalised.origins, at) for at in span)
@@ -82,4 +81,4 @@ class Message:
 
 def as_query(text: str) -> str:
     """In the plain spelling that search uses."""
-    return plain(text).strip(" .!。")
+    return normalise_for_search(text).strip(" .!。")

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
-from claimlight.classifier.storage import load_weights, save_weights, with_lora
 from claimlight.errors import InputError
-from claimlight.matching.adapter import Adapter
-from claimlight.runtime.deberta import precompute_positions
-from claimlight.torch_loading import load_model
+from claimlight.inference.deberta import precompute_positions
+from claimlight.inference.lora import load_weights, save_weights, with_lora
+from claimlight.inference.spec import AdapterConfig
+from claimlight.inference.torch_loading import load_model
 
 _INFERENCES = "entailment", "contradiction", "neutral"
 
@@ -32,13 +32,12 @@ class PairLogits(NamedTuple):
 
 
 class PairNetwork(nn.Module):
-    def __init__(self, adapter: Adapter) -> None:
+    def __init__(self, adapter: AdapterConfig) -> None:
         super().__init__()
         base = load_model(
             AutoModelForSequenceClassification,
             adapter.pretrained,
             whole=True,
-            dtype=torch.float32,
             attn_implementation="eager",
         )
         self._inferences = [base.config.label2id.get(name) for name in _INFERENCES]
@@ -62,10 +61,10 @@ class PairNetwork(nn.Module):
         return PairLogits(sides.logsumexp(-1) - neutral, sides, more, words)
 
 
-def save_network(network: PairNetwork, adapter: Adapter, folder: Path) -> None:
+def save_network(network: PairNetwork, adapter: AdapterConfig, folder: Path) -> None:
     save_weights(network, folder)
     adapter.save(folder)
 
 
 def load_network(folder: Path, job: str) -> PairNetwork:
-    return load_weights(PairNetwork(Adapter.load(folder, job)), folder)
+    return load_weights(PairNetwork(AdapterConfig.load(folder, job)), folder)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from claimlight.inference.vocabulary import Vocabulary
 from claimlight.matching.message import Message
-from claimlight.runtime.vocabulary import Vocabulary
 from claimlight.text.words import Span
 
 # In pieces.

@@ -1,5 +1,6 @@
 """Find the fact-checks that a message could be about, in the library as it is now."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,27 +11,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from claimlight.deadline import time_limit
 from claimlight.library.entry import FactCheck, as_corrected
 from claimlight.library.store import Library
-from claimlight.matching.embedder import Embedder, Vectors, shared_embedder
+from claimlight.matching.cross_encoders import ClaimQuery
+from claimlight.matching.embedder import Embedder, Vectors
 from claimlight.matching.index import Index, lowest
-from claimlight.matching.matcher import Question
 from claimlight.matching.message import Message, as_query
 from claimlight.text.language import has_chinese
 from claimlight.text.links import links_in
-from claimlight.text.terms import terms
+from claimlight.text.normalising import terms
 from claimlight.text.words import Span
 
 # Added to the cosine: for words in common with the query, and for the share of the claim's found.
 WORD_WEIGHT, COVERAGE_WEIGHT = 0.5, 0.3
 # A short stretch resembles some claim by chance more often than a whole message does.
-STRETCH_HANDICAP = 0.2
+CHUNK_PENALTY = 0.2
 # So that an editor's answer is not crowded out by other fact-checks of the same claim.
-EDITORS_LEAD = 0.1
+EDITORS_BOOST = 0.1
 # A message gets one more candidate for each of its stretches, up to the most.
 FEWEST_CANDIDATES, MOST_CANDIDATES = 9, 24
 # These keep the search of a very long message short. The second is in characters.
-MOST_STRETCHES, LONGEST_RESPELLED = 64, 1000
+MOST_CHUNKS, LONGEST_RESPELLED = 64, 1000
 # Seconds; the starter library is indexed in about two.
 PATIENCE = 8
 
@@ -51,8 +53,8 @@ class Candidate:
     entry: FactCheck
     wording: str
     is_opposite: bool
-    stretch: Span
-    nearness: float
+    chunk: Span
+    search_score: float
     similarity: float
 
     @property
@@ -61,17 +63,17 @@ class Candidate:
         return self.entry.rating == ("false" if self.is_opposite else "true")
 
     @property
-    def question(self) -> Question:
-        return Question(self.wording, self.stretch)
+    def question(self) -> ClaimQuery:
+        return ClaimQuery(self.wording, self.chunk)
 
     @property
-    def stance_question(self) -> Question:
+    def stance_question(self) -> ClaimQuery:
         """Never of an opposite, whose "not" beside the message's own is easily misread."""
         if not self.is_opposite:
             return self.question
         claim, translated = self.entry.claim, self.entry.translated_claim
         is_translated = translated and has_chinese(claim) != has_chinese(self.wording)
-        return Question(translated if is_translated else claim, self.stretch)
+        return ClaimQuery(translated if is_translated else claim, self.chunk)
 
 
 class EntryIndex:
@@ -86,7 +88,9 @@ class EntryIndex:
             self._wordings += [Wording(entry, text, False) for text in entry.all_wordings]
             self._wordings += [Wording(entry, text, True) for text in entry.opposites]
         self._bounds = np.array([*starts, len(self._wordings)], dtype=np.int64)
-        self._leads = np.array([EDITORS_LEAD * entry.is_by_editor for entry in entries], np.float32)
+        self._leads = np.array(
+            [EDITORS_BOOST * entry.is_by_editor for entry in entries], np.float32
+        )
         self._index = Index(embed, [as_query(one.text) for one in self._wordings], name)
         self._by_link = defaultdict(list)
         for row, wording in enumerate(self._wordings):
@@ -98,14 +102,14 @@ class EntryIndex:
         limit come those that share a link with it."""
         if not self._wordings:
             return []
-        queries = {message.query(span): span for span in reversed(message.stretches)}
+        queries = {message.query(span): span for span in reversed(message.chunks)}
         texts = list(dict.fromkeys([message.query(message.span), *self._likeliest([*queries])]))
         vectors = self._embed(texts)
         respelled = cache(self._index.respelled) if len(texts[0]) <= LONGEST_RESPELLED else str
         whole = self._scores(list(map(respelled, terms(texts[0]))), vectors[0])
         best, places = np.full_like(whole, -np.inf), np.zeros(len(whole), dtype=np.int64)
         for place, (text, vector) in enumerate(zip(texts[1:], vectors[1:], strict=True), start=1):
-            own = self._scores(list(map(respelled, terms(text))), vector) - STRETCH_HANDICAP
+            own = self._scores(list(map(respelled, terms(text))), vector) - CHUNK_PENALTY
             places[own > best] = place
             best = np.maximum(best, own)
         scores = np.maximum(whole, best)
@@ -129,9 +133,9 @@ class EntryIndex:
 
     def _likeliest(self, queries: list[str]) -> list[str]:
         """The stretches that hold the most of some claim's words."""
-        if len(queries) > MOST_STRETCHES:
+        if len(queries) > MOST_CHUNKS:
             queries.sort(key=lambda query: -self._index.word_shares(terms(query))[1].max())
-        return queries[:MOST_STRETCHES]
+        return queries[:MOST_CHUNKS]
 
     def _scores(self, query_terms: Sequence[str], vector: Vectors) -> Vectors:
         words, coverage = self._index.word_shares(query_terms)
@@ -147,8 +151,8 @@ class Indexed(NamedTuple):
 
 
 class LibrarySearch:
-    def __init__(self, library: Library) -> None:
-        self.embed = shared_embedder()
+    def __init__(self, library: Library, embed: Embedder) -> None:
+        self.embed = embed
         self._library = library
         self._rebuilding = Lock()
         self._noticed: dict[str, float] = {}
@@ -167,12 +171,13 @@ class LibrarySearch:
             token = self._library.change_token()
             if not self._current or self._current.token != token:
                 entries = list(as_corrected(self._library.entries()))
-                self._current = Indexed(token, EntryIndex(self.embed, entries, "library"))
+                with time_limit(math.inf):
+                    self._current = Indexed(token, EntryIndex(self.embed, entries, "library"))
             self._noticed.clear()
             return self._current
         finally:
             self._rebuilding.release()
 
     def candidates(self, message: Message) -> list[Candidate]:
-        limit = min(FEWEST_CANDIDATES + len(message.stretches), MOST_CANDIDATES)
+        limit = min(FEWEST_CANDIDATES + len(message.chunks), MOST_CANDIDATES)
         return self.refresh().entries.nearest(message, limit)

@@ -3,19 +3,20 @@
 import warnings
 from os import PathLike, fspath
 
+from claimlight.parts import Parts
 from claimlight.probe.constraints import Constraints, KeepMeaning, Unconstrained
-from claimlight.probe.generators import load_generator
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import Search
 from claimlight.probe.victims import Victim
 from claimlight.results import Probe
 from claimlight.text.language import detect_language
-from claimlight.text.obstacles import find_obstacle
+from claimlight.text.validation import find_obstacle
 
 
 def attack(
     text: str,
     victim: Victim | str | PathLike[str],
+    parts: Parts,
     generator: str | None,
     constrained: bool,
     limits: Limits,
@@ -32,6 +33,6 @@ def attack(
         return Probe(
             text, unsearched.label, unsearched.probability, "inconclusive", 1, (), obstacle
         )
-    generate = load_generator(generator)
-    constraints: Constraints = KeepMeaning() if constrained else Unconstrained()
+    generate = parts.generator(generator)
+    constraints: Constraints = KeepMeaning(parts.entailment()) if constrained else Unconstrained()
     return Search(text, victim, limits).run(generate, constraints)

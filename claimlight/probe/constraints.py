@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import regex
 
+from claimlight.inference.hub import MDEBERTA
+from claimlight.inference.model import load
+from claimlight.inference.spec import ModelSpec
 from claimlight.probe.edits import Slot, apply, in_order
-from claimlight.probe.entailment import LONGEST_CHARACTERS, shared_entailment
 from claimlight.probe.locks import Locks
 from claimlight.probe.substitutes import fitting_words, synonyms_of
 from claimlight.results import Edit
 from claimlight.text.language import has_chinese
-from claimlight.text.terms import plain
+from claimlight.text.normalising import normalise_for_search
 from claimlight.text.words import Span, overlaps
 
 CLAUSE_ENTAILED, MESSAGE_ENTAILED = 0.9, 0.7
@@ -22,6 +24,25 @@ CLAUSE_REACH = 45
 
 _CLAUSE_END = regex.compile(r"[.!?;](?=\s|$)|[。！？；\n]")
 _TOKEN = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
+
+
+LONGEST_CHARACTERS = 500
+
+
+class Inference(NamedTuple):
+    entails: float
+    contradicts: float
+
+
+class Entailment:
+    """The slowest model, so it is asked about one pair at a time, and only when that matters."""
+
+    def __init__(self) -> None:
+        self._model = load(ModelSpec("entailment", MDEBERTA))
+
+    def __call__(self, premise: str, hypothesis: str) -> Inference:
+        pair = self._model.vocabulary.pair(_sentence(premise), _sentence(hypothesis))
+        return Inference(*self._model([pair])[0].tolist())
 
 
 class Constraints(Protocol):
@@ -51,8 +72,8 @@ class Unconstrained:
 class KeepMeaning:
     """Swaps whole words for synonyms, where the text before and after entail each other."""
 
-    def __init__(self) -> None:
-        self._infer = cache(shared_entailment())
+    def __init__(self, entailment: Entailment) -> None:
+        self._infer = cache(entailment)
 
     def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
         """The generator's safe synonyms. It has none for many a short message, whose words it
@@ -74,11 +95,11 @@ class KeepMeaning:
     def confirms(self, text: str, edits: Sequence[Edit]) -> bool:
         return all(
             self._equivalent(text[start:end], apply(text, edits, start, end), MESSAGE_ENTAILED)
-            for start, end in _changed_stretches(text, edits)
+            for start, end in _changed_chunks(text, edits)
         )
 
     def _equivalent(self, before: str, after: str, least: float) -> bool:
-        one, other = plain(before), plain(after)
+        one, other = normalise_for_search(before), normalise_for_search(after)
         return all(self._infer(*pair).entails >= least for pair in [(one, other), (other, one)])
 
 
@@ -86,8 +107,8 @@ class WithinClaim(KeepMeaning):
     """A claim has few words, so each gets all of its safe synonyms, and the looser ones that the
     generator finds fitting. The rest are a last resort."""
 
-    def __init__(self, spans: Sequence[Span]) -> None:
-        super().__init__()
+    def __init__(self, entailment: Entailment, spans: Sequence[Span]) -> None:
+        super().__init__(entailment)
         self._spans = spans
 
     def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
@@ -131,7 +152,7 @@ def _reach(text: str) -> int:
     return max((end for end in ends if len(text[:end].encode()) <= CLAUSE_REACH), default=0)
 
 
-def _changed_stretches(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
+def _changed_chunks(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
     """The whole message or, if the model cannot read so much, the parts that hold an edit."""
     longest = LONGEST_CHARACTERS * 4 // 5 // (2 if has_chinese(text) else 1)
     if len(text) <= longest:
@@ -143,3 +164,9 @@ def _changed_stretches(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
             start = max(edit.start - longest // 4, 0)
             reached = min(max(start + longest, edit.end), len(text))
             yield start, reached
+
+
+def _sentence(text: str) -> str:
+    """The model was trained on sentences with capitals and full stops."""
+    text = text[:LONGEST_CHARACTERS].rstrip(".。")
+    return text[:1].upper() + text[1:] + ("。" if has_chinese(text) else ".")

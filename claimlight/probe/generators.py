@@ -1,19 +1,18 @@
 """What might stand in each piece's place."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import islice
 from pathlib import Path
-from threading import Lock
 
+import numpy as np
 import regex
 
-from claimlight.hub import Pretrained
+from claimlight.errors import InputError
+from claimlight.inference.hub import Pretrained
+from claimlight.inference.model import load
+from claimlight.inference.spec import ModelSpec
 from claimlight.probe.edits import Slot
-from claimlight.probe.word_vectors import WordVectors
-from claimlight.runtime.blueprint import Blueprint
-from claimlight.runtime.model import load
-from claimlight.text.words import character_boundaries
+from claimlight.text.words import character_boundaries, word_spans
 
 # Takes a text and the number of candidates wanted for each of its pieces.
 Generator = Callable[[str, int], Iterator[Slot]]
@@ -23,14 +22,17 @@ XLM_ROBERTA = Pretrained("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081b
 WINDOW = 96
 
 _MARKERS = regex.compile(r"^##|▁")
-_loading = Lock()
+
+
+COMMONEST = 60_000
+LEAST_COSINE = 0.5
 
 
 class MaskedModel:
     """Reads the text once with nothing masked, so that its predictions keep to the meaning."""
 
     def __init__(self, pretrained: Pretrained) -> None:
-        self._model = load(Blueprint("generator", pretrained))
+        self._model = load(ModelSpec("generator", pretrained))
 
     def __call__(self, text: str, top_k: int) -> Iterator[Slot]:
         vocabulary = self._model.vocabulary
@@ -51,14 +53,41 @@ class MaskedModel:
                     yield Slot(start, start + len(old), tuple(islice(others, top_k)))
 
 
+class WordVectors:
+    """Reads a word2vec text file, whose words come commonest first."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            with path.open(encoding="utf-8-sig") as file:
+                _, width = map(int, file.readline().split())
+                lines = islice(filter(str.strip, file), COMMONEST)
+                rows = (line.rstrip().rsplit(" ", width) for line in lines)
+                known = {word: np.array(values, dtype=np.float32) for word, *values in rows}
+            vectors = np.stack(list(known.values())).reshape(len(known), width)
+        except ValueError as error:
+            raise InputError(
+                f"{path} is not a word2vec text file in UTF-8: a first line with the number of "
+                "words and their width, then a word and its numbers on each line"
+            ) from error
+        self._words = list(known)
+        self._rows = {word: row for row, word in enumerate(known)}
+        self._vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+
+    def __call__(self, text: str, top_k: int) -> Iterator[Slot]:
+        for start, end in word_spans(text):
+            yield Slot(start, end, self._neighbours(text[start:end], top_k))
+
+    def _neighbours(self, word: str, top_k: int) -> tuple[str, ...]:
+        if word not in self._rows:
+            return ()
+        cosines = self._vectors @ self._vectors[self._rows[word]]
+        near = np.flatnonzero(cosines >= LEAST_COSINE)
+        ranked = (self._words[row] for row in near[np.argsort(-cosines[near])])
+        return tuple(islice((one for one in ranked if one != word), top_k))
+
+
 def load_generator(name: str | None = None) -> Generator:
-    """A masked language model by Hugging Face name or folder, or a file of word vectors."""
-    with _loading:
-        return _load(name)
-
-
-@cache
-def _load(name: str | None) -> Generator:
+    """Load a masked language model by Hugging Face name or folder, or a file of word vectors."""
     if name is None or name == XLM_ROBERTA.name:
         return MaskedModel(XLM_ROBERTA)
     return WordVectors(Path(name)) if Path(name).is_file() else MaskedModel(Pretrained(name))

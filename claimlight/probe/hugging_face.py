@@ -4,9 +4,9 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from claimlight.errors import InputError
-from claimlight.hub import refuse_newer_format
+from claimlight.inference.hub import refuse_newer_format
+from claimlight.inference.torch_loading import best_device, quietly
 from claimlight.probe.victims import Scores
-from claimlight.torch_loading import best_device, quietly
 
 TEXTS_PER_BATCH = 32
 

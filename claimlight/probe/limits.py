@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from claimlight.errors import InputError
-from claimlight.runtime.blueprint import MOST_CANDIDATES
+from claimlight.inference.spec import MOST_CANDIDATES
 
 SHOWN = 3
 

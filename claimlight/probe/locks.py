@@ -5,19 +5,14 @@ from functools import cache
 
 import regex
 
-from claimlight.hub import MINILM
-from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
+from claimlight.inference.hub import MINILM
+from claimlight.inference.vocabulary import Vocabulary, load_vocabulary
+from claimlight.languages import in_any_language
 from claimlight.text.cleaning import HANDLE, HASHTAG, LINK
 from claimlight.text.sentences import sentence_spans
 from claimlight.text.words import FUNCTION_WORDS, Span, tagged_words, word_spans
 
-_NUMBER_OR_NEGATION = regex.compile(
-    r"\p{N}|[零〇一二两兩三四五六七八九十百千万萬亿億半双雙倍首不没沒无無非未别別勿莫否甭禁]"
-    r"|^(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty"
-    r"|(?:thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|\w+illion|lakh|crore|dozen|half"
-    r"|quarter|first|second|third|fourth|fifth|once|twice|single|double|triple|both)s?$"
-    r"|^(?:none|nobody|nothing|nowhere|neither|nor|without|hardly|barely|scarcely)$|n['’]t$"
-)
+_LOCKED = regex.compile(rf"\p{{N}}|{in_any_language('NUMBER_OR_NEGATION')}")
 # jieba's tags for people, places, bodies and other names.
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _VERBATIM = regex.compile(
@@ -27,15 +22,11 @@ _VERBATIM = regex.compile(
 )
 _LONG_WORD = regex.compile(r"[A-Za-z]{4,}")
 _PHRASE = regex.compile(r"\p{Han}{1,60}")
-_DENIAL = regex.compile(
-    r"\b(?:no|nope|not|never|cannot|(?:is|are|was|do|does|ca|wo)n'?t|false|fake|wrong|myth|hoax|lie"
-    r"|rumou?r|nonsense|rubbish|untrue|debunked)\b|[不没别谣假错误骗]"
-)
 
 
 def is_locked_word(word: str) -> bool:
     """Whatever its context. The list of synonyms holds no such word, so none is put in."""
-    return bool(_NUMBER_OR_NEGATION.search(word.lower()) or _DENIAL.search(word.lower()))
+    return bool(_LOCKED.search(word.lower()))
 
 
 class Locks:

@@ -8,7 +8,7 @@ from claimlight.errors import InputError
 from claimlight.results import Limit
 
 if TYPE_CHECKING:
-    from claimlight.classifier.classifier import Classifier
+    from claimlight.wording.classifier import Classifier
 
 # For each text, its class probabilities: a sequence, or a mapping from labels. If a victim has a
 # `mask` attribute, that text hides a piece from it; otherwise the piece is left out.
@@ -25,7 +25,7 @@ class Wording:
     """claimlight's own classifier, read exactly as a check reads it."""
 
     def __init__(self, classifier: "Classifier") -> None:
-        from claimlight.runtime.vocabulary import MASK
+        from claimlight.inference.vocabulary import MASK
 
         self.mask, self._classifier = MASK, classifier
 

@@ -33,14 +33,14 @@ _LETTERS = regex.compile(r"(?P<run>[!-~\u4e00-\u9fff]+(?!\p{M}))|\P{M}\p{M}*|\p{
 
 
 @dataclass(frozen=True)
-class Cleaned:
+class AlignedText:
     """What the model reads. `origins[i]` is the offset of `text[i]` in the untouched text."""
 
     text: str
     origins: tuple[int, ...]
 
 
-def clean(text: str) -> Cleaned:
+def clean(text: str) -> AlignedText:
     """Lower-case, normalise and strip a text, in the same way for training and serving."""
     return fold(blank(_SOURCE_MARKS, text), text)
 
@@ -50,7 +50,7 @@ def blank(pattern: regex.Pattern[str], text: str) -> str:
     return pattern.sub(lambda mark: " " * len(mark[0]), text)
 
 
-def fold(spaced: str, text: str) -> Cleaned:
+def fold(spaced: str, text: str) -> AlignedText:
     """Lower-case and normalise `spaced`, which is `text` with some of it blanked."""
     seamless = {match.start() for match in _SEAMLESS.finditer(text)}
     characters: list[str] = []
@@ -71,7 +71,7 @@ def fold(spaced: str, text: str) -> Cleaned:
                 continue
             origins.append(letter.start())
     kept = "".join(characters).rstrip()
-    return Cleaned(kept, tuple(origins[: len(kept)]))
+    return AlignedText(kept, tuple(origins[: len(kept)]))
 
 
 def _fold(letter: str) -> str:

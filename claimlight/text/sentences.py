@@ -5,7 +5,7 @@ import regex
 from claimlight.text.words import Span
 
 # In bytes, which makes it about as many words in either language.
-LONGEST_STRETCH = 240
+LONGEST_CHUNK = 240
 
 _ABBREVIATION = r"(?<!\b(?:\p{L}|(?i:dr|mr|mrs|ms|prof|st|vs|etc|gov|sen|rep|inc|approx)))"
 _LIST_NUMBER = r"(?<!(?:^|[\n。：]|[.!?] )[ \t]{0,8}\d\d?)"
@@ -27,18 +27,18 @@ def sentence_spans(text: str) -> list[Span]:
     return [match.span() for match in trimmed if match]
 
 
-def stretch_spans(text: str) -> list[Span]:
+def chunk_spans(text: str) -> list[Span]:
     """The sentences, with each long one cut between its words or clauses."""
-    stretches: list[Span] = []
+    chunks: list[Span] = []
     for start, end in sentence_spans(text):
-        stretches.append((start, start))
+        chunks.append((start, start))
         for part in _CLAUSE.finditer(text, start, end):
-            first, last = stretches[-1]
-            if last > first and len(text[first : part.end()].encode()) > LONGEST_STRETCH:
-                stretches.append(part.span())
+            first, last = chunks[-1]
+            if last > first and len(text[first : part.end()].encode()) > LONGEST_CHUNK:
+                chunks.append(part.span())
             else:
-                stretches[-1] = first, part.end()
-    return stretches
+                chunks[-1] = first, part.end()
+    return chunks
 
 
 def on_one_line(text: str) -> str:

@@ -9,18 +9,15 @@ from typing import Any
 
 import regex
 
+from claimlight.languages import LANGUAGES
 from claimlight.paths import cache_folder
 from claimlight.text.scripts import simplified_character
 
 Span = tuple[int, int]
 
-_FUNCTION_WORDS = """
-    a an the and or but so if as of to in on at by for from with into about than that this these
-    those it its is are was were be been being am has have had do does did will would s i you your
-    he his she her we our they their them there which who
-    的 地 得 了 着 是 在 和 与 或 及 而 也 就 把 被 这 那 我 你 他 她 它 们 吗 呢 吧 啊 呀 之 其 个
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+FUNCTION_WORDS = frozenset(
+    word for one in LANGUAGES.values() for word in one.FUNCTION_WORDS.split()
+)
 
 _LETTERS = r"(?:(?=[\p{L}\p{N}])(?!\p{Han})\X\p{Cf}*)+"
 _WORD = regex.compile(

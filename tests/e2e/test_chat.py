@@ -1,6 +1,6 @@
 import pytest
 
-from claimlight.chat.phrases import phrases
+from claimlight.languages.phrases import phrases
 from claimlight.text.scripts import simplified, traditional
 
 ENGLISH = "Bill Gates admitted that he bribed the mayor to close all churches!"

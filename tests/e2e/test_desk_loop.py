@@ -4,7 +4,7 @@ import re
 
 import pytest
 import requests
-from claimlight.training.own_data import COLUMNS
+from claimlight.training.data.own import COLUMNS
 from playwright.sync_api import expect
 
 from claimlight.library.importing import read_fact_checks

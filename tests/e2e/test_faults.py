@@ -14,9 +14,9 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from claimlight.gateway.rasa_client import ANSWER_SECONDS
+from claimlight.chat.bot import ANSWER_SECONDS
 from claimlight.paths import cache_folder
-from claimlight.services.bundle import WAITING, WORKING
+from claimlight.server.services import WAITING, WORKING
 
 RATE_LIMIT = 100
 PROXY = "127.0.0.2"

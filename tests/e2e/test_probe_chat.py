@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from claimlight.chat.phrases import phrases
+from claimlight.languages.phrases import phrases
 
 FIRST = "Cold water after meals causes cancer."
 SECOND = "这种疫苗对儿童有害"

@@ -13,7 +13,7 @@ from redis import Redis
 
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
-from claimlight.serving.listeners import free_port
+from claimlight.server.listeners import free_port
 
 INITDB = shutil.which("initdb") or max(
     Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None

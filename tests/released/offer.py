@@ -8,15 +8,16 @@ from unittest.mock import patch
 
 import claimlight
 from claimlight.chat import reply_types
+from claimlight.chat.conversations import Conversations
 from claimlight.cli.main import main
-from claimlight.gateway.app import create_app
-from claimlight.gateway.conversations import Conversations
-from claimlight.services.bundle import Services
-from claimlight.services.configuration import Configuration
+from claimlight.parts import Parts
+from claimlight.server.services import Services
+from claimlight.settings import Settings
+from claimlight.web.app import create_app
 
 
 def gateway():
-    return create_app(Services(claimlight.Checker()), None, Conversations(), Configuration())
+    return create_app(Services(Parts()), None, Conversations(), Settings())
 
 
 def parameters(function):
@@ -80,7 +81,7 @@ def offer():
         "names": claimlight.__all__,
         "signatures": signatures(),
         "results": results,
-        "replies": {name: replies[name] for name in replies if name not in {*results, "Said"}},
+        "replies": {name: replies[name] for name in replies if name not in {*results, "BaseReply"}},
         "commands": commands(root_parser()),
         "routes": routes(),
     }

@@ -9,15 +9,15 @@ from typing import Any
 
 import psutil
 
-from claimlight.classifier.classifier import Classifier
 from claimlight.errors import ClaimlightError
-from claimlight.hub import model_folder
+from claimlight.inference.hub import model_folder
 from claimlight.paths import shipped_classifier
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.generators import load_generator
 from claimlight.probe.limits import Limits
 from claimlight.probe.search import Search
 from claimlight.probe.victims import Wording
+from claimlight.wording.classifier import Classifier
 
 from ..recipe import BERT_ENGLISH, pinned
 from .models import CLAIMS

@@ -5,13 +5,13 @@ import random
 from collections.abc import Iterator
 from functools import cache
 
-from claimlight.hub import MINILM
+from claimlight.inference.hub import MINILM
+from claimlight.inference.vocabulary import load_vocabulary
 from claimlight.library.entry import FactCheck
 from claimlight.paths import shipped
-from claimlight.runtime.vocabulary import load_vocabulary
-from claimlight.text.terms import plain, terms
+from claimlight.text.normalising import normalise_for_search, terms
 
-from ..measures import SEED
+from ..evaluation.measures import SEED
 
 
 @cache
@@ -35,7 +35,9 @@ def of_length(pieces: int, count: int) -> list[str]:
 
 def filler(count: int) -> Iterator[FactCheck]:
     """Meaningless claims from the statements' own words, so that a search has much to rank."""
-    words = sorted({term for text in statements("en") for term in terms(plain(text))})
+    words = sorted(
+        {term for text in statements("en") for term in terms(normalise_for_search(text))}
+    )
     rng = random.Random(SEED)
     for number in range(count):
         yield FactCheck(

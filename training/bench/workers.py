@@ -28,8 +28,8 @@ def blog_recipe() -> Work:
     import torch
     from transformers import AutoModelForSequenceClassification
 
-    from claimlight.runtime.vote import attention_votes
-    from claimlight.torch_loading import best_device, load_model, load_tokenizer
+    from claimlight.inference.networks import attention_votes
+    from claimlight.inference.torch_loading import best_device, load_model, load_tokenizer
 
     base = pinned(BERT_ENGLISH)
     tokenizer = load_tokenizer(base)
@@ -48,7 +48,7 @@ def blog_recipe() -> Work:
 
 
 def integrated_gradients() -> Work:
-    from ..attributions import Attributions
+    from ..evaluation.attributions import Attributions
 
     ours = Attributions(shipped_classifier(), CAPTUMS_DEFAULT_STEPS)
     return lambda text: ours.integrated_gradients(ours.classifier.encode(text))

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from claimlight.chat.answers import topics
 from claimlight.chat.intents import parts
-from claimlight.datasets import dataset_files, read_dataset_table
+from claimlight.library.datasets import dataset_files, read_dataset_table
 from claimlight.library.store import starter_entries
 from claimlight.paths import shipped
 from claimlight.text.language import has_chinese
 
-from ..examples import fingerprint, split_by_hash
+from ..data.examples import fingerprint, split_by_hash
+from ..data.sources import chatterbot, sms_spam, written
+from ..data.statements import statement_rows
+from ..evaluation.measures import SEED
 from ..matching.corpus import Corpus
-from ..measures import SEED
-from ..sources import chatterbot, sms_spam, written
-from ..statements import statement_rows
 
 POSTS_PER_SOURCE, CHAT, STATEMENTS = 1000, 1500, 2000
 JOINTS = {False: (" ", ", ", " and ", " but now "), True: ("", "，", " ", "，现在")}

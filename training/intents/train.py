@@ -20,9 +20,9 @@ from claimlight.chat.intents import (
     ngrams,
     parts,
 )
-from claimlight.classifier.settings import WEIGHTS_FILE
+from claimlight.inference.spec import WEIGHTS_FILE
 from claimlight.matching.embedder import WIDTH, Embedder
-from claimlight.text.terms import plain
+from claimlight.text.normalising import normalise_for_search
 
 from .examples import Utterance
 
@@ -35,7 +35,7 @@ EMERGENCIES_MISSED, WRONG_TOPICS = 0.02, 0.025
 def train(utterances: Sequence[Utterance], embed: Embedder) -> IntentModel:
     """Three logistic regressions on the same features."""
     texts = [one.text for one in utterances]
-    counts = Counter(ngram for text in texts for ngram in ngrams(plain(text)))
+    counts = Counter(ngram for text in texts for ngram in ngrams(normalise_for_search(text)))
     known = sorted(ngram for ngram, count in counts.items() if count >= FEWEST_TEXTS)
     features = Features(embed, {ngram: column for column, ngram in enumerate(known)})
     starts = tqdm(range(0, len(texts), 256), "Embedding", leave=False)

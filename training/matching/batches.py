@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from claimlight.matching.adapter import Adapter
+from claimlight.inference.model import padded_batch
+from claimlight.inference.spec import AdapterConfig
+from claimlight.inference.vocabulary import Vocabulary, load_vocabulary
 from claimlight.matching.message import Message
 from claimlight.matching.network import PairLogits
 from claimlight.matching.pairs import NO_OFFSET, PAIRINGS, Encoded, encode
-from claimlight.runtime.model import frame
-from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
 
 from .pairs import SIDES, Pair
 
@@ -35,7 +35,7 @@ class Row(NamedTuple):
     more: float
 
 
-def encode_rows(adapter: Adapter, pairs: Sequence[Pair]) -> list[Row]:
+def encode_rows(adapter: AdapterConfig, pairs: Sequence[Pair]) -> list[Row]:
     vocabulary, rows = load_vocabulary(adapter.pretrained), []
     for pair in pairs:
         claim, message = _encoded(vocabulary, pair.claim[:600]), _encoded(vocabulary, pair.message)
@@ -67,7 +67,7 @@ def into_batches(rows: list[Row], pieces: int, rng: random.Random) -> list[list[
 
 
 def collate(rows: Sequence[Row], vocabulary: Vocabulary) -> tuple[dict, dict]:
-    ids, mask = map(torch.from_numpy, frame(vocabulary, [row.ids.tolist() for row in rows]))
+    ids, mask = map(torch.from_numpy, padded_batch(vocabulary, [row.ids.tolist() for row in rows]))
     words = np.full((len(rows), ids.size(1) - 2), UNKNOWN, dtype=np.float32)
     for index, row in enumerate(rows):
         words[index, : len(row.words)] = row.words

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
 
-from ..examples import letters
+from ..data.examples import letters
 from .labels import Label, read_rows
 from .sources import READERS, Entry, Post
 

@@ -4,7 +4,7 @@ import csv
 from dataclasses import dataclass
 from typing import Any
 
-from claimlight.datasets import read_dataset_table
+from claimlight.library.datasets import read_dataset_table
 from claimlight.paths import shipped
 from claimlight.text.words import Span
 

@@ -4,11 +4,11 @@ import json
 
 from tqdm import tqdm
 
-from claimlight.matching.embedder import shared_embedder
+from claimlight.inference.spec import digest
+from claimlight.matching.embedder import Embedder
 from claimlight.matching.message import Message
 from claimlight.matching.search import EntryIndex
 from claimlight.paths import cache_folder, replacing
-from claimlight.runtime.blueprint import digest
 from claimlight.text.words import Span
 
 from .corpus import Corpus
@@ -27,10 +27,10 @@ def neighbours_of(corpus: Corpus, posts: list[Post]) -> Neighbours:
     if not path.exists():
         found = {}
         for language, library in corpus.libraries.items():
-            index = EntryIndex(shared_embedder(), list(library.values()), "library")
+            index = EntryIndex(Embedder(), list(library.values()), "library")
             for post in tqdm([one for one in posts if one.language == language], "Searching"):
                 nearest = index.nearest(Message(post.text[:LONGEST_SEARCHED]), NEIGHBOURS)
-                found[post.id] = {one.entry.publisher: one.stretch for one in nearest}
+                found[post.id] = {one.entry.publisher: one.chunk for one in nearest}
         with replacing(path) as partial:
             partial.write_text(json.dumps(found))
     saved = json.loads(path.read_bytes())

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from claimlight.text.sentences import stretch_spans
+from claimlight.text.sentences import chunk_spans
 
 from .corpus import Corpus
 from .labels import Label, read_rows
@@ -85,6 +85,6 @@ def _as_an_entry(
     if len(text[:end].encode()) < 240:
         yield Pair(text, claim, 1, ("passes",), None, ((0, len(claim)),))
         yield Pair(text, lookalike, 0)
-        tail = (text[a:b] for a, b in stretch_spans(text) if a >= end and rng.random() < 0.7)
+        tail = (text[a:b] for a, b in chunk_spans(text) if a >= end and rng.random() < 0.7)
         copy = Pair.labelled(text, " ".join([text[:end], *tail]), replace(label, span=(start, end)))
         yield replace(copy, more=False)

@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 import regex
 
-from claimlight.datasets import dataset_files, read_dataset_table
 from claimlight.library.collections import fetch_collection
+from claimlight.library.datasets import dataset_files, read_dataset_table
 from claimlight.library.entry import FactCheck
 from claimlight.library.ratings import normalise_rating
 from claimlight.results import Rating
 
-from ..examples import Split, fingerprint, split_by_hash
+from ..data.examples import Split, fingerprint, split_by_hash
 
 Side = Literal["passes", "refutes", "other"]
 

@@ -14,22 +14,22 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
+from claimlight.inference.spec import AdapterConfig
 from claimlight.library.entry import FactCheck
 from claimlight.library.store import Library
-from claimlight.matching.adapter import Adapter
-from claimlight.matching.confidence import Opinions
+from claimlight.matching.confidence import MatchFeatures
+from claimlight.matching.cross_encoders import ClaimQuery, TrainedMatcher, TrainedStanceReader
+from claimlight.matching.embedder import Embedder
 from claimlight.matching.finder import Finder, Finding
-from claimlight.matching.matcher import Question, TrainedMatcher
 from claimlight.matching.message import Message
 from claimlight.matching.search import LibrarySearch
-from claimlight.matching.stance import TrainedStanceReader
 from claimlight.policy import Thresholds, rule
 from claimlight.results import Language, Rating
 from claimlight.text.language import detect_language
-from claimlight.text.obstacles import find_obstacle
+from claimlight.text.validation import find_obstacle
 
-from ..measures import SEED
-from ..statements import starter_libraries, unseen_statements
+from ..data.statements import starter_libraries, unseen_statements
+from ..evaluation.measures import SEED
 from .corpus import Corpus, library_of
 from .trials import REFUTERS, TRIMMED, Trial
 from .written_pairs import WrittenPairs
@@ -59,28 +59,28 @@ def fit(matcher: Path, stance: Path, limit: int | None) -> dict[str, float]:
     samples = [one._replace(found=weighed(one.found, weights)) for one in samples]
     fitted = fit_policy(samples)
     gate = weights | {"least_match": _least_match(samples, weights, fitted)}
-    replace(Adapter.load(matcher, "matcher"), thresholds=gate).save(matcher)
-    replace(Adapter.load(stance, "stance"), thresholds=fitted).save(stance)
+    replace(AdapterConfig.load(matcher, "matcher"), thresholds=gate).save(matcher)
+    replace(AdapterConfig.load(stance, "stance"), thresholds=fitted).save(stance)
     return gate | fitted
 
 
 def fit_weights(samples: Sequence[Sample]) -> dict[str, float]:
     """On the real posts, as only their right entries are known."""
     judged = [
-        (finding.opinions, finding.entry.publisher in one.about)
+        (finding.features, finding.entry.publisher in one.about)
         for one in samples
         for finding in one.found
-        if finding.opinions and (one.about or one.kind == "stray")
+        if finding.features and (one.about or one.kind == "stray")
     ]
     model = LogisticRegression(C=10, max_iter=1000).fit(*zip(*judged, strict=True))
-    names = ["intercept", *(f"weight_{name}" for name in Opinions._fields)]
+    names = ["intercept", *(f"weight_{name}" for name in MatchFeatures._fields)]
     values = np.round([*model.intercept_, *model.coef_[0]], 3).tolist()
     return dict(zip(names, values, strict=True))
 
 
 def weighed(found: Sequence[Finding], weights: Mapping[str, float]) -> list[Finding]:
     return [
-        replace(one, confidence=one.opinions.confidence(weights)) if one.opinions else one
+        replace(one, confidence=one.features.confidence(weights)) if one.features else one
         for one in found
     ]
 
@@ -137,7 +137,7 @@ def read_samples(
     def read(entries: list[FactCheck], texts: list[tuple[str, str, set[str]]]) -> Iterator[Sample]:
         with library_of(entries) as url:
             lenient = matcher.thresholds | {"least_match": LEAST_MATCH_TRIED}
-            finder = Finder(LibrarySearch(Library(url)), matcher, reader, lenient)
+            finder = Finder(LibrarySearch(Library(url), Embedder()), matcher, reader, lenient)
             for kind, text, about in tqdm(texts, "Reading", leave=False):
                 language = detect_language(text)
                 findings = finder.find(Message(text), not find_obstacle(text, language))
@@ -173,7 +173,7 @@ def _overreaching(reader: TrainedStanceReader) -> Iterator[Sample]:
     for pair in random.Random(SEED).sample(pairs, len(pairs)):
         if pair.more or pair.sides == ("unclear",):
             message = Message(pair.message)
-            (stance,) = reader(message, [Question(pair.claim, message.span)])
+            (stance,) = reader(message, [ClaimQuery(pair.claim, message.span)])
             rating: Rating = "true" if pair.sides == ("passes",) else "false"
             finding = Finding(FactCheck(pair.claim, rating), message.span, 1, stance)
             yield Sample("overreach", detect_language(pair.message), pair.message, [finding], set())
@@ -184,10 +184,10 @@ def _least_match(
 ) -> float:
     """The score below which reading the stance would seldom bring a right entry into view."""
     shown = [
-        finding.opinions.first_confidence(weights)
+        finding.features.first_confidence(weights)
         for one in samples
         for finding in one.found
-        if finding.opinions
+        if finding.features
         and finding.entry.publisher in one.about
         and finding.confidence >= Thresholds.of(fitted, one.language).possible
     ]

@@ -12,12 +12,12 @@ import torch
 from accelerate.utils import send_to_device, set_seed
 from torch import Tensor
 
-from claimlight.classifier.storage import trained_weights
 from claimlight.errors import InputError
-from claimlight.matching.adapter import Adapter
+from claimlight.inference.lora import trained_weights
+from claimlight.inference.spec import AdapterConfig
+from claimlight.inference.vocabulary import load_vocabulary
 from claimlight.matching.network import PairNetwork, load_network, save_network
 from claimlight.paths import model_or_shipped
-from claimlight.runtime.vocabulary import load_vocabulary
 
 from ..loop import new_accelerator, optimise
 from ..recipe import PINNED_REVISIONS, SHIPPED, PairRecipe
@@ -56,10 +56,10 @@ def _favouring(kinds: Sequence[str], pairs: list[Pair], rng: random.Random) -> l
 def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:
     """The folder has its starting model's thresholds until `train thresholds` fits its own."""
     start = model_or_shipped(None if recipe.start_from == SHIPPED else recipe.start_from, job)
-    adapter = Adapter.load(start, job)
+    adapter = AdapterConfig.load(start, job)
     if not recipe.start_from:
         shape = PINNED_REVISIONS.get(recipe.base), recipe.lora_rank, recipe.frozen_layers
-        adapter = Adapter(job, recipe.base, *shape, adapter.thresholds)
+        adapter = AdapterConfig(job, recipe.base, *shape, adapter.thresholds)
     vocabulary, rng, batches = load_vocabulary(adapter.pretrained), random.Random(recipe.seed), []
     with ProcessPoolExecutor() as pool:
         for pairs in epochs:

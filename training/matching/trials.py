@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from claimlight.library.entry import FactCheck
 
-from ..examples import letters
-from ..measures import SEED
+from ..data.examples import letters
+from ..evaluation.measures import SEED
 from .corpus import Corpus
 from .sources import Post
 

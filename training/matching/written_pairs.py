@@ -10,12 +10,12 @@ from functools import cached_property
 import regex
 
 from claimlight.library.store import starter_entries
-from claimlight.matching.embedder import shared_embedder
+from claimlight.matching.embedder import Embedder
 from claimlight.matching.message import Message
 from claimlight.matching.search import EntryIndex
 from claimlight.text.language import has_chinese
 
-from ..examples import split_by_hash
+from ..data.examples import split_by_hash
 from .labels import Label, read_rows
 from .pairs import Pair
 
@@ -98,7 +98,7 @@ class WrittenPairs:
         only hard negatives, a model takes anything else on the same topic for a match."""
         subjects = {one.claims[0]: one for one in self._subjects}
         entries = [one for one in starter_entries() if one.claim in subjects]
-        index, neighbours = EntryIndex(shared_embedder(), entries, "starter"), []
+        index, neighbours = EntryIndex(Embedder(), entries, "starter"), []
         for entry in entries:
             nearest = (one.entry for one in index.nearest(Message(entry.claim), NEIGHBOURS + 1))
             others = [subjects[one.claim] for one in nearest if one is not entry]

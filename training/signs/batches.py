@@ -10,14 +10,14 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from claimlight.classifier.network import pool
+from claimlight.inference.model import Ids, padded_batch
+from claimlight.inference.vocabulary import Vocabulary
 from claimlight.matching.pairs import Encoded
-from claimlight.runtime.model import Ids, frame
-from claimlight.runtime.vocabulary import Vocabulary
-from claimlight.signs.tagger import pieces_of
-from claimlight.signs.tags import TAGS
+from claimlight.wording.networks import pool
+from claimlight.wording.tagger import pieces_of
+from claimlight.wording.tags import TAGS
 
-from .examples import Marked
+from .examples import SignExample
 
 # The share of a source's messages with no sign that an epoch draws. Each teaches little.
 PLAIN_DRAWN = {"chat": 0.03, "statement": 0.2, "cofacts": 0.4, "clan": 0.35, "weibo21": 0.3}
@@ -40,7 +40,7 @@ class Row:
 
 
 def epoch_batches(
-    examples: Sequence[Marked], vocabulary: Vocabulary, batch_pieces: int, rng: random.Random
+    examples: Sequence[SignExample], vocabulary: Vocabulary, batch_pieces: int, rng: random.Random
 ) -> list[list[Row]]:
     drawn = [
         one
@@ -61,7 +61,7 @@ def epoch_batches(
 def collate(
     rows: Sequence[Row], vocabulary: Vocabulary
 ) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
-    input_ids, mask = map(torch.from_numpy, frame(vocabulary, [row.ids for row in rows]))
+    input_ids, mask = map(torch.from_numpy, padded_batch(vocabulary, [row.ids for row in rows]))
     tags = [torch.from_numpy(row.tags) for row in rows]
     return {"input_ids": input_ids, "attention_mask": mask}, {
         "tags": pad_sequence(tags, batch_first=True, padding_value=PADDING),
@@ -78,11 +78,11 @@ def tagger_loss(logits: Tensor, tags: Tensor, is_scam: Tensor) -> Tensor:
     return tagging + SCAM_WEIGHT * binary_cross_entropy_with_logits(scam, target, reduction="sum")
 
 
-def varied_pieces(example: Marked, vocabulary: Vocabulary, rng: random.Random) -> Encoded:
+def varied_pieces(example: SignExample, vocabulary: Vocabulary, rng: random.Random) -> Encoded:
     return pieces_of(vocabulary, example.text.replace(".example", rng.choice(ENDINGS)))
 
 
-def _row(example: Marked, vocabulary: Vocabulary, rng: random.Random) -> Row:
+def _row(example: SignExample, vocabulary: Vocabulary, rng: random.Random) -> Row:
     pieces = varied_pieces(example, vocabulary, rng)[:LONGEST]
     ids, tags = pieces.ids.copy(), np.zeros(len(pieces), dtype=np.int64)
     starts, ends = pieces.offsets.T

@@ -9,16 +9,16 @@ from typing import Any
 
 import regex
 
-from claimlight.datasets import dataset_files, read_dataset_table
+from claimlight.library.datasets import dataset_files, read_dataset_table
 from claimlight.paths import shipped
 from claimlight.results import Sign
-from claimlight.signs.tags import unmarked
 from claimlight.text.language import has_chinese
+from claimlight.wording.tags import unmarked
 
-from .. import sources
-from ..examples import Split, fingerprint
-from ..forwards import forwards
-from ..statements import statement_rows
+from ..data import sources
+from ..data.examples import Split, fingerprint
+from ..data.forwards import forwards
+from ..data.statements import statement_rows
 
 # Characters of a long message's opening, and of its end, that were labelled.
 LABELLED_ENGLISH, LABELLED_CHINESE = 400, 170
@@ -33,7 +33,7 @@ CHAT_READERS = (
 
 
 @dataclass(frozen=True)
-class Marked:
+class SignExample:
     """`source` is a data set, `chat`, or the label of a model-written message."""
 
     text: str
@@ -46,7 +46,7 @@ class Marked:
         return "zh" if has_chinese(self.text) else "en"
 
 
-def examples(split: Split) -> list[Marked]:
+def examples(split: Split) -> list[SignExample]:
     """The held-out scams, notices and warnings have no signs marked."""
     held_out = {name: held_out_scams(name) for name in ("dev", "test")}
     if split != "train":
@@ -56,34 +56,39 @@ def examples(split: Split) -> list[Marked]:
     return [*labelled(split), *unseen, *chat(split)]
 
 
-def labelled(split: Split) -> Iterator[Marked]:
+def labelled(split: Split) -> Iterator[SignExample]:
     texts = _real_messages()
     for row in _rows("labels.tsv"):
         if row["split"] == split:
             found = regex.findall(r"(\w+):(\d+)-(\d+)", row["signs"])
             signs = tuple(Sign(int(start), int(end), kind) for kind, start, end in found)
             source, number = row["id"].split(":")
-            yield Marked(_ends(texts[source][int(number)]), source, row["label"] == "scam", signs)
+            yield SignExample(
+                _ends(texts[source][int(number)]), source, row["label"] == "scam", signs
+            )
 
 
-def chat(split: Split) -> list[Marked]:
+def chat(split: Split) -> list[SignExample]:
     return [
-        Marked(one.text, "chat") for read in CHAT_READERS for one in read() if one.split == split
+        SignExample(one.text, "chat")
+        for read in CHAT_READERS
+        for one in read()
+        if one.split == split
     ]
 
 
-def _written() -> Iterator[Marked]:
+def _written() -> Iterator[SignExample]:
     for row in _rows("written-*.tsv"):
         text, signs = unmarked(row["text"])
-        yield Marked(text, f"written {row['label']}", row["label"] == "scam", signs)
+        yield SignExample(text, f"written {row['label']}", row["label"] == "scam", signs)
     for one in sources.written():
         if one.split == "train" and one.label != "fake":
-            yield Marked(one.text, "statement")
+            yield SignExample(one.text, "statement")
 
 
-def held_out_scams(split: str) -> list[Marked]:
+def held_out_scams(split: str) -> list[SignExample]:
     rows = statement_rows(f"scams-{split}")
-    return [Marked(row.text, f"written {row.label}", row.label == "scam") for row in rows]
+    return [SignExample(row.text, f"written {row.label}", row.label == "scam") for row in rows]
 
 
 def _real_messages() -> dict[str, list[str]]:

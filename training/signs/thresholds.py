@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from claimlight.results import Sign
-from claimlight.signs.tagger import Tagger
+from claimlight.wording.tagger import Tagger
 
-from .examples import Marked
+from .examples import SignExample
 
 # Of the signs shown in real messages. Labels omit many that are right, so this is a floor.
 AS_LABELLED = 0.76
@@ -17,7 +17,7 @@ LEAST = 0.3
 GENUINE = {"written notice", "written warning"}
 
 
-def fit(tagger: Tagger, dev: Sequence[Marked]) -> dict[str, float]:
+def fit(tagger: Tagger, dev: Sequence[SignExample]) -> dict[str, float]:
     thresholds: dict[str, float] = {}
     for language in ("en", "zh"):
         own = [one for one in dev if one.language == language]
@@ -36,7 +36,7 @@ def is_labelled(sign: Sign, labels: Sequence[Sign]) -> bool:
     return any(one.start < sign.end and sign.start < one.end for one in alike)
 
 
-def _for_a_sign(tagger: Tagger, messages: Sequence[Marked]) -> float:
+def _for_a_sign(tagger: Tagger, messages: Sequence[SignExample]) -> float:
     """The lowest that keeps enough of them right."""
     taggings = zip(messages, tagger.read_all([one.text for one in messages]), strict=True)
     found = [

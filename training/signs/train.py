@@ -13,28 +13,28 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 
-from claimlight.classifier.storage import save_weights, trained_weights
-from claimlight.matching.adapter import Adapter
+from claimlight.inference.lora import save_weights, trained_weights
+from claimlight.inference.model import Model
+from claimlight.inference.networks import SignScorer
+from claimlight.inference.spec import AdapterConfig
+from claimlight.inference.torch_runner import TorchRunner
+from claimlight.inference.vocabulary import Vocabulary, load_vocabulary
 from claimlight.paths import model_or_shipped
-from claimlight.runtime.model import Model
-from claimlight.runtime.networks import SignScorer
-from claimlight.runtime.torch_runner import TorchRunner
-from claimlight.runtime.vocabulary import Vocabulary, load_vocabulary
-from claimlight.signs.network import TaggerNetwork, load_network
-from claimlight.signs.tagger import Tagger
+from claimlight.wording.networks import TaggerNetwork, load_tagger_network
+from claimlight.wording.tagger import Tagger
 
-from ..fit_cues import cue_features
+from ..classifier.ngrams import ngram_features
 from ..loop import new_accelerator, optimise
 from ..recipe import PINNED_REVISIONS, SHIPPED, SignsRecipe
 from .batches import collate, epoch_batches, tagger_loss, varied_pieces
-from .examples import Marked
+from .examples import SignExample
 from .thresholds import fit
 
-CHAT_FOR_CUES, INVERSE_PENALTY = 0.25, 30
+CHAT_FOR_NGRAMS, INVERSE_PENALTY = 0.25, 30
 
 
 def train(
-    recipe: SignsRecipe, examples: Sequence[Marked], dev: Sequence[Marked], out: Path
+    recipe: SignsRecipe, examples: Sequence[SignExample], dev: Sequence[SignExample], out: Path
 ) -> list[float]:
     accelerator = new_accelerator(recipe)
     set_seed(recipe.seed)
@@ -55,31 +55,31 @@ def train(
 
     losses = optimise(accelerator, network, optimizer, loss_on, len(batches), recipe, examples, out)
     if accelerator.is_main_process:
-        cues = _scam_cues(examples, vocabulary, rng)
-        save_weights(network, out, cues=torch.from_numpy(cues))
+        ngrams = _scam_ngrams(examples, vocabulary, rng)
+        save_weights(network, out, cues=torch.from_numpy(ngrams))
         adapter.save(out)
-        tagger = Tagger(Model(vocabulary, TorchRunner(SignScorer(network))), cues, {})
+        tagger = Tagger(Model(vocabulary, TorchRunner(SignScorer(network))), ngrams, {})
         replace(adapter, thresholds=fit(tagger, dev)).save(out)
     return losses
 
 
-def _scam_cues(
-    examples: Sequence[Marked], vocabulary: Vocabulary, rng: random.Random
+def _scam_ngrams(
+    examples: Sequence[SignExample], vocabulary: Vocabulary, rng: random.Random
 ) -> NDArray[np.float32]:
-    drawn = [one for one in examples if one.source != "chat" or rng.random() < CHAT_FOR_CUES]
-    rows = cue_features(varied_pieces(one, vocabulary, rng).ids for one in drawn)
+    drawn = [one for one in examples if one.source != "chat" or rng.random() < CHAT_FOR_NGRAMS]
+    rows = ngram_features(varied_pieces(one, vocabulary, rng).ids for one in drawn)
     regression = LogisticRegression(
         C=INVERSE_PENALTY, solver="liblinear", dual=True, fit_intercept=False, random_state=0
     )
     return regression.fit(rows, [one.is_scam for one in drawn]).coef_[0].astype(np.float32)
 
 
-def _starting_point(recipe: SignsRecipe) -> tuple[Adapter, TaggerNetwork]:
+def _starting_point(recipe: SignsRecipe) -> tuple[AdapterConfig, TaggerNetwork]:
     if recipe.start_from:
         start = model_or_shipped(
             None if recipe.start_from == SHIPPED else recipe.start_from, "signs"
         )
-        return Adapter.load(start, "signs"), load_network(start)
+        return AdapterConfig.load(start, "signs"), load_tagger_network(start)
     shape = PINNED_REVISIONS.get(recipe.base), recipe.lora_rank, recipe.frozen_layers
-    adapter = Adapter("signs", recipe.base, *shape, {})
+    adapter = AdapterConfig("signs", recipe.base, *shape, {})
     return adapter, TaggerNetwork(adapter)

@@ -1,1 +1,0 @@
-"""Check every message in a file."""

@@ -1,1 +1,0 @@
-"""The fine-tuned BERT that scores wording."""

@@ -1,0 +1,66 @@
+"""Make a fact-check of the fields that an editor filled in."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+
+from claimlight.errors import InputError
+from claimlight.library.entry import BY_EDITOR, FactCheck
+from claimlight.library.exporting import as_cell
+from claimlight.library.importing import LONGEST_FIELD, read_entry
+from claimlight.library.ratings import normalise_rating
+from claimlight.text.sentences import on_one_line
+
+Fields = Mapping[str, str]
+
+
+def fields_of(entry: FactCheck) -> Fields:
+    return {name: as_cell(value) for name, value in asdict(entry).items()}
+
+
+def written(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
+    """A new fact-check, which `messages` are to get as their answer."""
+    entry = _read(fields, messages)
+    return replace(entry, origin=BY_EDITOR, revised=_now())
+
+
+def rewritten(old: FactCheck, fields: Fields) -> FactCheck:
+    """Mending a link or a date makes an entry neither the editors' own nor their latest."""
+    new = _read(fields)
+    is_same_answer = (new.rating, new.explanation) == (old.rating, old.explanation)
+    says_the_same = is_same_answer and {*new.all_wordings} <= {*old.all_wordings}
+    return replace(
+        new,
+        id=old.id,
+        origin=old.origin if is_same_answer else BY_EDITOR,
+        revised=old.revised if says_the_same else _now(),
+        language=old.language if new.claim == old.claim else new.language,
+        original_rating=old.original_rating if new.rating == old.rating else new.original_rating,
+    )
+
+
+def _read(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
+    rating = fields.get("rating", "")
+    if normalise_rating(rating) != rating:
+        raise InputError("choose a rating")
+    claim = _one_line(fields.get("claim", ""))
+    wordings = [*fields.get("wordings", "").splitlines(), *map(_one_line, messages)]
+    try:
+        entry, _ = read_entry({**fields, "claim": claim, "wordings": wordings}, date_order=None)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    if not any(map(str.isalnum, entry.claim)):
+        raise InputError("write the claim")
+    if fields.get("url", "").strip() and not entry.url:
+        raise InputError("the link must begin http:// or https://")
+    distinct = (one for one in dict.fromkeys(entry.wordings) if one != entry.claim)
+    return replace(entry, wordings=tuple(distinct))
+
+
+def _now() -> int:
+    return time.time_ns() // 10**6
+
+
+def _one_line(text: str) -> str:
+    line = on_one_line(text)
+    return line if len(line) <= LONGEST_FIELD else text

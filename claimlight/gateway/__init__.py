@@ -1,1 +1,0 @@
-"""The public HTTP routes and the widget."""

@@ -1,1 +1,0 @@
-"""From scores on pieces to marked words."""

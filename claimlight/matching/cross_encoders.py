@@ -1,0 +1,98 @@
+"""Is a message about this claim, and in which words?"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from numpy.typing import NDArray
+
+from claimlight.inference.model import load
+from claimlight.inference.spec import AdapterConfig, ModelSpec
+from claimlight.matching.message import Message
+from claimlight.matching.pairs import NO_OFFSET, Encoded, encode, matcher_pair, stance_pair
+from claimlight.text.words import Span
+
+
+class ClaimQuery(NamedTuple):
+    """A claim, and the part of the message in which to look for it."""
+
+    claim: str
+    focus: Span
+
+
+class Match(NamedTuple):
+    """`pieces` are the parts of the message that make the claim."""
+
+    score: float
+    pieces: tuple[Span, ...]
+
+
+class Matcher(Protocol):
+    def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Match]: ...
+
+
+class TrainedMatcher:
+    def __init__(self, folder: Path) -> None:
+        adapter = AdapterConfig.load(folder, "matcher")
+        self.thresholds = adapter.thresholds
+        self._model = load(ModelSpec("matcher", adapter.pretrained, folder))
+
+    def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Match]:
+        vocabulary = self._model.vocabulary
+        encoded = encode(vocabulary, message)
+        pairs = [
+            matcher_pair(vocabulary, encode(vocabulary, Message(claim)), encoded, focus)
+            for claim, focus in questions
+        ]
+        scores = self._model([pair.ids for pair in pairs])
+        return [_match(message.text, *both) for both in zip(pairs, scores, strict=True)]
+
+
+def _match(text: str, pair: Encoded, scores: NDArray) -> Match:
+    making = scores[:, 1] * (pair.offsets[:, 0] != NO_OFFSET)
+    pieces = pair.offsets[making > making.max() / 2].tolist()
+    # A far full stop would stretch the claim over the sentences between.
+    worded = ((start, end) for start, end in pieces if any(map(str.isalnum, text[start:end])))
+    return Match(float(scores[0, 0]), tuple(worded))
+
+
+class Stance(NamedTuple):
+    """Probabilities. `about` is a second opinion on the match, which the others take as given.
+
+    `more` is that the message also claims something else.
+    """
+
+    about: float
+    passes: float
+    refutes: float
+    more: float
+
+    def reversed(self) -> "Stance":
+        """Towards the opposite claim."""
+        return self._replace(passes=self.refutes, refutes=self.passes)
+
+
+class StanceReader(Protocol):
+    def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Stance]: ...
+
+
+class TrainedStanceReader:
+    def __init__(self, folder: Path) -> None:
+        adapter = AdapterConfig.load(folder, "stance")
+        self.thresholds = adapter.thresholds
+        self._model = load(ModelSpec("stance", adapter.pretrained, folder))
+
+    def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Stance]:
+        vocabulary = self._model.vocabulary
+        encoded = encode(vocabulary, message)
+        pairs = [
+            stance_pair(vocabulary, encode(vocabulary, Message(claim)), encoded, focus)
+            for claim, focus in questions
+        ]
+        stances = [Stance(*row.tolist()) for row in self._model([pair.ids for pair in pairs])]
+        # What went unread may claim anything.
+        read = ((pair.offsets[:, 0] != NO_OFFSET).sum() for pair in pairs)
+        return [
+            stance if pieces == len(encoded) else stance._replace(more=1.0)
+            for stance, pieces in zip(stances, read, strict=True)
+        ]

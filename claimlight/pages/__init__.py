@@ -1,1 +1,0 @@
-"""Checks as HTML that needs no script: the shared page, and the report of a file."""

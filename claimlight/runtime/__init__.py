@@ -1,1 +1,0 @@
-"""Running the models: through ONNX Runtime on a CPU, and through torch on a GPU."""

@@ -1,0 +1,1 @@
+"""Start the processes, watch them, and share out their work."""

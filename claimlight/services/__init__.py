@@ -1,1 +1,0 @@
-"""What the parts of a running server share: its settings, its stores and its limits."""

@@ -1,1 +1,0 @@
-"""The fine-tuned BERT that names warning signs, and tells a scam."""

@@ -1,0 +1,80 @@
+"""Statements that the stores have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    Select,
+    Table,
+    and_,
+    func,
+    or_,
+    select,
+    true,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+
+PAGE_SIZE = 25
+MOST_SEARCH_WORDS = 20
+CHARACTERS_PER_ROW = 400
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    """Pages are numbered from 1. `total` counts the items on all of them."""
+
+    items: list[Item]
+    number: int
+    total: int
+
+    @property
+    def last(self) -> int:
+        return _last_page(self.total)
+
+
+def page_of(
+    connection: Connection, query: Select, number: int, make: Callable[[RowMapping], Item]
+) -> Page[Item]:
+    """A number out of range gives the nearest page."""
+    total = connection.scalars(select(func.count()).select_from(query.subquery())).one()
+    number = min(max(number, 1), _last_page(total))
+    rows = connection.execute(query.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE))
+    return Page(list(map(make, rows.mappings())), number, total)
+
+
+def having_words(search: str, *columns: ColumnElement[str]) -> ColumnElement[bool]:
+    words = search.replace("\0", " ").split()[:MOST_SEARCH_WORDS]
+    found = (or_(*(one.icontains(word, autoescape=True) for one in columns)) for word in words)
+    return and_(true(), *found)
+
+
+def having_id(table: Table, *ids: int) -> ColumnElement[bool]:
+    """A number too large for the column matches nothing, where the database would raise."""
+    return table.c.id.in_([one for one in ids if 0 < one < 2**31])
+
+
+def insert_once(connection: Connection, table: Table, **row: Any) -> None:
+    """Dates the row, and does nothing if it is there already."""
+    insert = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
+    connection.execute(insert(table).values(**row, created=utc_now()).on_conflict_do_nothing())
+
+
+def characters_stored(connection: Connection, table: Table, *conditions: Any) -> int:
+    """Count the characters of the rows' `text`, and some for each row itself."""
+    total = func.sum(func.length(table.c.text) + CHARACTERS_PER_ROW)
+    return connection.scalar(select(total).where(*conditions)) or 0
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _last_page(total: int) -> int:
+    return max(-(-total // PAGE_SIZE), 1)

@@ -1,0 +1,1 @@
+"""The API, the widget, the public pages and the editors' pages."""

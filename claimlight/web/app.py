@@ -1,0 +1,73 @@
+"""The public door: the chat page, the widget, shared checks, the API and the editors' page."""
+
+from flask import Blueprint, Flask, Response
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from claimlight.chat.bot import Bot
+from claimlight.chat.conversations import Conversations
+from claimlight.chat.replies import check_reply
+from claimlight.errors import ClaimlightError, InputError, NotFoundError, TextTooLongError
+from claimlight.server.admission import LONG_WAITING, LONG_WORKING, WAITING, WORKING
+from claimlight.server.services import Services
+from claimlight.settings import Settings
+from claimlight.web.api import api
+from claimlight.web.clients import behind_proxies
+from claimlight.web.editor.site import add_editors_page
+from claimlight.web.headers import let_sites_call_the_api, protect
+from claimlight.web.monitoring import monitor
+from claimlight.web.pages import STYLES, templates
+from claimlight.web.typed_routes import MAX_BODY_BYTES, Error
+
+# The rest serve probes, pages and refusals.
+THREADS = WORKING + WAITING + LONG_WORKING + LONG_WAITING + 24
+RETRY_SECONDS = 5
+
+_STATUSES: dict[type, int] = {TextTooLongError: 413, NotFoundError: 404}
+
+
+def create_app(
+    services: Services, bot: Bot, conversations: Conversations, settings: Settings
+) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(ClaimlightError, _own_error)
+    app.after_request(protect)
+    let_sites_call_the_api(app, settings.allowed_origins)
+    app.wsgi_app = behind_proxies(app.wsgi_app, settings)  # type: ignore[method-assign, assignment]
+    monitor(app)
+    app.register_blueprint(api(services, bot, conversations, settings))
+    app.register_blueprint(Blueprint("styles", __name__, STYLES, "/styles"))
+    add_editors_page(app, services, settings)
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/widget.js")
+    def widget() -> Response:
+        return app.send_static_file("widget.js")
+
+    @app.get("/shared/", strict_slashes=False)
+    @app.get("/shared/<token>", strict_slashes=False)
+    @app.get("/shared/<path:token>")
+    def shared_check(token: str = "") -> ResponseReturnValue:
+        if not (token.isprintable() and (shared := services.desk.shares.get(token))):
+            return templates.get_template("missing.html").render(), 404
+        reply = check_reply(shared.check, shared.language)
+        return templates.get_template("shared.html").render(reply=reply, created=shared.created)
+
+    return app
+
+
+def _own_error(error: ClaimlightError) -> ResponseReturnValue:
+    body = vars(Error(str(error)))
+    if isinstance(error, InputError):
+        return body, _STATUSES.get(type(error), 400)
+    return body, 503, {"Retry-After": str(RETRY_SECONDS)}
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    return vars(Error(error.description or error.name)), error.code or 500, headers

@@ -1,0 +1,1 @@
+"""The editors' pages: the queue of reports, the library and the shared checks."""

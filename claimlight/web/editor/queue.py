@@ -1,0 +1,110 @@
+"""Readers' reports: waiting, being answered, and resolved."""
+
+from functools import partial
+from typing import get_args
+
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound
+
+from claimlight.desk.editing import OppositeError
+from claimlight.desk.fact_check_form import Fields
+from claimlight.desk.reports import Label, Reported
+from claimlight.errors import InputError
+from claimlight.results import evidence_of
+from claimlight.tables.writing import write_records
+from claimlight.web.editor.context import (
+    desk,
+    download,
+    new_fields,
+    remember_the_publisher,
+    search_and_page,
+    services,
+)
+
+pages = Blueprint("queue", __name__)
+
+# The rest wait for the next visit.
+COPIES_SHOWN = 30
+
+
+@pages.get("/", strict_slashes=False)
+def waiting() -> str:
+    return render_template("queue.html", page=desk().reports.queue(*search_and_page()))
+
+
+@pages.get("/queue/<rumour>")
+def rumour(rumour: str) -> str:
+    copies = _copies(rumour)
+    return _rumour_page(copies, [copy.id for copy in copies], new_fields(copies[0].text))
+
+
+@pages.post("/queue/<rumour>")
+def decide(rumour: str) -> ResponseReturnValue:
+    copies, ids = _copies(rumour), request.form.getlist("report", type=int)
+    try:
+        flash(_decide([copy for copy in copies if copy.id in ids]))
+    except InputError as error:
+        return _rumour_page(copies, ids, request.form, error), 400
+    return redirect(url_for(".waiting"), 303)
+
+
+@pages.get("/resolved")
+def resolved() -> str:
+    return render_template("resolved.html", page=desk().reports.resolved(*search_and_page()))
+
+
+@pages.post("/resolved/<int:report_id>/delete")
+def delete(report_id: int) -> ResponseReturnValue:
+    desk().delete_reports([report_id])
+    flash("Deleted. If its fact-check's claim quotes the message, edit that in the library.")
+    return redirect(url_for(".resolved"), 303)
+
+
+@pages.get("/resolved.csv")
+def export() -> Response:
+    labelled = desk().reports.labelled().items()
+    records = ({"text": text, "label": label} for text, label in labelled)
+    return download(
+        "reports.csv", partial(write_records, header=["text", "label"], records=records)
+    )
+
+
+def _copies(rumour: str) -> list[Reported]:
+    if not (rumour.isalnum() and (copies := desk().reports.copies(rumour))):
+        raise NotFound("that rumour has left the queue; another editor may have resolved it")
+    return copies[:COPIES_SHOWN]
+
+
+def _rumour_page(
+    copies: list[Reported], ticked: list[int], fields: Fields, fault: InputError | None = None
+) -> str:
+    check = services().checker.check(copies[0].text)
+    return render_template(
+        "rumour.html",
+        copies=copies,
+        ticked=ticked,
+        fields=fields,
+        fault=fault,
+        check=check,
+        evidence=evidence_of(check),
+        may_overrule=isinstance(fault, OppositeError),
+    )
+
+
+def _decide(copies: list[Reported]) -> str:
+    """Does what the pressed button says, and returns what to tell the editor."""
+    if not copies:
+        raise InputError("tick at least one message")
+    ids, decision = [copy.id for copy in copies], request.form.get("decision", "answer")
+    if decision == "delete":
+        desk().delete_reports(ids)
+        return "Deleted."
+    if label := next((label for label in get_args(Label) if label == decision), None):
+        desk().reports.resolve(ids, label=label)
+        return "Closed without a fact-check."
+    entry_id, missed = desk().answer(copies, request.form, bool(request.form.get("is_same")))
+    remember_the_publisher()
+    if missed:
+        return f"Saved as fact-check {entry_id}, but {missed} of the messages do not get it."
+    return f"Saved as fact-check {entry_id}. The next reader gets this answer."

@@ -1,0 +1,1 @@
+"""Judge a message by its wording: the classifier, warning signs and highlights."""

@@ -1,0 +1,1 @@
+"""Read the data sets, and keep their splits apart."""

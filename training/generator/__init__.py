@@ -1,0 +1,1 @@
+"""Pre-train the paper's paraphrase generator."""
