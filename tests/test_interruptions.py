@@ -120,3 +120,17 @@ store.store.expire(store.store.timer() + memory.IDLE_SECONDS + 1)
 assert not store.store
 """
     subprocess.run([prepare_rasa()[0], "-B", "-c", script], cwd=shipped("bot"), check=True)
+
+
+def test_rasas_stores_check_a_tls_host_name_and_take_the_gateways_url_options(monkeypatch):
+    """Run in Rasa's own environment. A connection is prepared, but never opened."""
+    monkeypatch.setenv("CLAIMLIGHT_REDIS_URL", "rediss://redis.invalid/0?ssl_ciphers=HIGH")
+    script = """
+import ssl, memory
+from rasa.shared.core.domain import Domain
+for store in (memory.RedisSlotStore(Domain.empty()), memory.RedisLocks()):
+    connection = store.red.connection_pool.make_connection()
+    assert connection.check_hostname and connection.cert_reqs == ssl.CERT_REQUIRED
+    assert (connection.host, connection.ssl_ciphers) == ("redis.invalid", "HIGH")
+"""
+    subprocess.run([prepare_rasa()[0], "-B", "-c", script], cwd=shipped("bot"), check=True)
