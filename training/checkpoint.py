@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
+from torch.amp import GradScaler
 
 from claimlight.errors import InputError
 from claimlight.inference.hub import FOLDER_FORMAT, FOLDER_FORMAT_KEY
@@ -26,19 +27,28 @@ Options = dict[str, Any]
 
 
 def save_checkpoint(
-    folder: Path, options: Options, step: int, network: Any, optimizer: Any
+    folder: Path,
+    options: Options,
+    step: int,
+    network: Any,
+    optimizer: Any,
+    scaler: GradScaler | None,
 ) -> None:
     tensors = {f"weights/{name}": one.detach() for name, one in trained_weights(network).items()}
     saved = optimizer.state_dict()
     for number, moments in saved["state"].items():
         tensors |= {f"{number}/{name}": torch.as_tensor(one) for name, one in moments.items()}
-    run = json.dumps({"recipe": options, "step": step, "groups": saved["param_groups"]})
+    run = {"recipe": options, "step": step, "groups": saved["param_groups"]}
+    if scaler:
+        run["scaler"] = scaler.state_dict()
     with replacing(folder / CHECKPOINT_FILE) as partial:
-        save_file(tensors, partial, metadata={"run": run})
+        save_file(tensors, partial, metadata={"run": json.dumps(run)})
     (folder / FIRST_FORMAT_FILE).unlink(missing_ok=True)
 
 
-def resume(folder: Path, options: Options, network: Any, optimizer: Any) -> int:
+def resume(
+    folder: Path, options: Options, network: Any, optimizer: Any, scaler: GradScaler | None = None
+) -> int:
     """Restore the folder's checkpoint, if it has one, and return the number of steps done."""
     if (folder / CHECKPOINT_FILE).exists():
         saved = _read(folder / CHECKPOINT_FILE)
@@ -53,6 +63,9 @@ def resume(folder: Path, options: Options, network: Any, optimizer: Any) -> int:
         )
     network.load_state_dict(saved["weights"], strict=False)
     optimizer.load_state_dict(saved["optimizer"])
+    # Only an fp16 run on a GPU has a scaler, and older checkpoints did not keep it.
+    if scaler and saved.get("scaler"):
+        scaler.load_state_dict(saved["scaler"])
     return saved["step"]
 
 

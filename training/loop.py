@@ -13,6 +13,8 @@ from accelerate import Accelerator, InitProcessGroupKwargs
 from torch import Tensor
 from tqdm import tqdm
 
+from claimlight.inference.torch_loading import best_device
+
 from .checkpoint import options_of, resume, save_checkpoint
 from .recipe import Schedule
 
@@ -21,9 +23,12 @@ LARGEST_GRADIENT = 2.0
 
 
 def new_accelerator(recipe: Schedule) -> Accelerator:
-    """The other processes wait while the first prepares the data, which can take hours."""
+    """Choose the device and the precision, and join the run's other processes."""
+    # The others wait while the first prepares the data, which can take hours.
     patience = InitProcessGroupKwargs(timeout=timedelta(days=1))
-    return Accelerator(mixed_precision=recipe.mixed_precision, kwargs_handlers=[patience])
+    # Accelerate would take any CUDA device, working or not. Other kinds of device are left to it.
+    cpu = best_device() == "cpu" and torch.backends.cuda.is_built()
+    return Accelerator(cpu=cpu, mixed_precision=recipe.mixed_precision, kwargs_handlers=[patience])
 
 
 def optimise(
@@ -45,7 +50,7 @@ def optimise(
     out.mkdir(parents=True, exist_ok=True)
     processes, is_main = accelerator.num_processes, accelerator.is_main_process
     options = options_of(recipe, processes, data)
-    done = resume(out, options, network, optimizer)
+    done = resume(out, options, network, optimizer, accelerator.scaler)
     model, optimizer = accelerator.prepare(network, optimizer)
     steps = min(max(batches // processes, 1), recipe.max_steps or batches)
 
@@ -65,7 +70,7 @@ def optimise(
         losses.append(loss.item())
         progress.set_postfix(loss=f"{sum(losses[-50:]) / len(losses[-50:]):.3f}", refresh=False)
         if is_main and ((step + 1) % recipe.checkpoint_every == 0 or step + 1 == steps):
-            save_checkpoint(out, options, step + 1, network, optimizer)
+            save_checkpoint(out, options, step + 1, network, optimizer, accelerator.scaler)
 
     accelerator.wait_for_everyone()
     # What follows training runs at full precision, as the model is served.

@@ -86,9 +86,9 @@ def _has_gpu() -> bool:
     """Importing torch takes seconds, so it is asked only where a driver is installed."""
     if not shutil.which("nvidia-smi"):
         return False
-    import torch
+    from claimlight.inference.torch_loading import best_device
 
-    return torch.cuda.is_available()
+    return best_device() == "cuda"
 
 
 def read_in_windows(model: Model, rows: Sequence[Ids], size: int) -> list[NDArray[np.float64]]:

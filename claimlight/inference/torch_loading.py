@@ -1,5 +1,9 @@
 """Load pretrained models into torch, quietly."""
 
+import logging
+import os
+import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,8 +17,38 @@ from claimlight.errors import InputError
 from claimlight.inference.hub import Pretrained, model_folder
 
 
+@cache
 def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    """Choose the GPU if torch can compute on it. Say once why one that is there goes unused."""
+    # torch explains a fault in warnings of many lines, and may still call the GPU available.
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            if torch.cuda.is_available():
+                _compute_on_the_gpu()
+                return "cuda"
+            fault = str(caught[0].message) if caught else _unseen_gpu()
+        # A failed start of CUDA has several kinds of error, with no common base.
+        except Exception as error:
+            fault = str(error) or type(error).__name__
+    if fault:
+        cause = fault.strip().partition("\n")[0]
+        logging.getLogger(__name__).warning("Using the CPU, as torch cannot use the GPU: %s", cause)
+    return "cpu"
+
+
+def _compute_on_the_gpu() -> None:
+    # Each process of a shared run tries its own, or all would hold memory on the first.
+    number = max(int(os.environ.get("LOCAL_RANK", 0)), 0) % torch.cuda.device_count()
+    ones = torch.ones(2, 2, device=f"cuda:{number}")
+    (ones @ ones).sum().item()
+
+
+def _unseen_gpu() -> str | None:
+    """Say why torch sees no GPU, where there is a driver and the user has not hidden it."""
+    if not shutil.which("nvidia-smi") or os.environ.get("CUDA_VISIBLE_DEVICES") in {"", "-1"}:
+        return None
+    return "the driver shows none" if torch.backends.cuda.is_built() else "it is the CPU build"
 
 
 def computing_in(precision: str | None) -> torch.autocast:
