@@ -11,19 +11,17 @@ from claimlight.training.bench.texts import statements
 from claimlight.training.data.statements import unseen_statements
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from transformers import DebertaV2Config, DebertaV2Model
 
 from claimlight import Checker
 from claimlight.inference import quantising
-from claimlight.inference.deberta import precompute_positions
 from claimlight.inference.exporting import export_model
-from claimlight.inference.hub import MDEBERTA, MINILM, model_folder
+from claimlight.inference.hub import MINILM
+from claimlight.inference.model import _joined, _windows
 from claimlight.inference.networks import StanceScorer
 from claimlight.inference.spec import ModelSpec
 from claimlight.matching import index
 from claimlight.matching.embedder import Embedder
 from claimlight.parts import Parts
-from claimlight.wording.classifier import _joined, _windows
 
 TEXTS = ["Garlic cures flu", "网传喝热水可以杀死病毒。" * 20, "The ministry reported 42 new cases."]
 
@@ -72,17 +70,6 @@ def test_parity_lets_only_a_toss_up_tip(exact, fast, passes):
     assert (StanceScorer.parity.error([np.array([exact])], [np.array([fast])]) <= 1) == passes
 
 
-def test_precomputed_positions_change_nothing_in_a_long_pair():
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 2}
-    config = DebertaV2Config.from_pretrained(model_folder(MDEBERTA), vocab_size=50, **sizes)
-    config.initializer_range = 0.3
-    model, ids = DebertaV2Model(config).eval(), torch.randint(50, (2, 300))
-    stock = model(ids).last_hidden_state
-    precompute_positions(model.encoder)
-    assert torch.allclose(model(ids).last_hidden_state, stock, atol=1e-3)
-
-
 def test_a_warm_check_imports_no_torch(checker):
     checker.check("Garlic cures flu")
     script = (
@@ -101,6 +88,7 @@ def test_the_shortlist_of_a_large_index_holds_the_nearest_text(monkeypatch):
     monkeypatch.setattr(index, "EXACT_UP_TO", 0)
     monkeypatch.setattr(index, "SHORTLIST", 30)
     shortlisted = [searched.cosines(query, no_words) for query in queries]
+    assert len(exact) == 40
     assert [cosines.argmax() for cosines in shortlisted] == exact
     assert (shortlisted[0] > -1).sum() <= 60
 
@@ -111,4 +99,4 @@ def test_windows_score_every_piece_in_its_own_place(length, size):
     windows = _windows(length, size)
     assert all(end - start <= size for start, end in windows)
     places = (np.arange(start, end).repeat(4).reshape(-1, 4) for start, end in windows)
-    assert _joined(windows, places)[:, 0].tolist() == list(range(length))
+    assert [scores[0] for scores in _joined(windows, places)] == list(range(length))

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimlight import Edit, Paraphrase
@@ -20,6 +20,12 @@ LOCKED = [
     *("don’t", "isn't", "never", "two", "1,000", "sugar-free", "the Big Children Trust"),
     *("#big", "@doctors", "https://example.com/big/children", "不会", "三个", "《患者》"),
 ]
+ODD = [
+    "Hydroxychloroquine reverses baldness.",
+    "Methylchloroisothiazolinone causes electrohypersensitivity.",
+    "🚨👩‍⚕️ 听说 5G tower 会导致　患者增加",
+]
+MARKERS = ["##", "▁", "Ġ", "<", "\ufdd0"]
 
 
 def edits_of(probe):
@@ -38,21 +44,17 @@ def test_a_probe_starts_from_the_checks_own_score_and_checks_each_paraphrase(che
 
 
 @pytest.mark.parametrize("constrained", [True, False])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Hydroxychloroquine reverses baldness.",
-        "Methylchloroisothiazolinone causes electrohypersensitivity.",
-        "🚨👩‍⚕️ 听说 5G tower 会导致　患者增加",
-    ],
-)
-def test_a_probe_ends_and_leaks_no_marker(checker, text, constrained):
-    probe = checker.probe(text, constrained=constrained, budget=60)
-    assert probe.queries <= 60
-    assert constrained or probe.paraphrases
-    for paraphrase in probe.paraphrases:
-        assert apply(text, paraphrase.edits) == paraphrase.text
-        assert not any(marker in paraphrase.text for marker in ("##", "▁", "Ġ", "<", "\ufdd0"))
+def test_a_probe_ends_and_leaks_no_marker(checker, constrained):
+    # The constraints may leave nothing to swap in an odd text, so a plain one goes with them.
+    texts = [*ODD, "This vaccine is safe for children."]
+    probes = [checker.probe(text, constrained=constrained, budget=60) for text in texts]
+    assert probes[-1].paraphrases
+    for text, probe in zip(texts, probes, strict=True):
+        assert 1 <= probe.queries <= 60
+        assert probe.paraphrases or (constrained and probe.outcome == "inconclusive")
+        for paraphrase in probe.paraphrases:
+            assert apply(text, paraphrase.edits) == paraphrase.text != text
+            assert not any(marker in paraphrase.text for marker in MARKERS)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +88,7 @@ def test_entailment_alone_refuses_an_opposite(parts, text, old, new):
     assert not KeepMeaning(parts.entailment()).confirms(text, edits)
 
 
+@example(words=["children"])
 @given(words=st.lists(st.sampled_from(FREE + LOCKED), min_size=1, max_size=8))
 def test_locked_words_never_change_whatever_the_generator_offers(parts, words):
     text = "we hear that " + " ".join(words)
@@ -101,6 +104,7 @@ def test_locked_words_never_change_whatever_the_generator_offers(parts, words):
 
 def test_the_synonyms_hold_no_number_or_negation():
     words = {word for head, others in synonyms(True).items() for word in (head, *others)}
+    assert {"children", "患者"} <= words
     assert [word for word in words if is_locked_word(word)] == []
 
 

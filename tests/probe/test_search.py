@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimlight import InputError
@@ -100,6 +100,7 @@ def test_with_three_classes_a_flip_counts_for_more_than_a_low_score():
     assert (probe.outcome, probe.paraphrases[0].label) == ("flipped", "b")
 
 
+@example("a b c", ["x"], 40)
 @given(
     st.text(min_size=1),
     st.lists(st.text(min_size=1, max_size=3), min_size=1, max_size=4),
@@ -118,6 +119,8 @@ def test_edits_give_the_paraphrase_within_the_budget_and_no_text_is_scored_twice
     probe = attack(text, victim, offering(*candidates), budget=budget)
     assert probe.queries == len(asked) == len(set(asked)) <= budget
     assert all(applied(text, one.edits) == one.text != text for one in probe.paraphrases)
+    if (text, candidates, budget) == ("a b c", ["x"], 40):
+        assert probe.paraphrases
 
 
 @pytest.mark.parametrize("victim", [lambda texts: [], lambda texts: [0.5 for _ in texts]])
@@ -145,7 +148,7 @@ def test_checks_go_on_while_a_change_is_indexed(empty_library, parts, monkeypatc
     )
     with ThreadPoolExecutor(1) as pool:
         first = pool.submit(searching.candidates, Message("cats can bark"))
-        began.wait(30)
+        assert began.wait(30)
         assert searching.refresh() == before
         released.set()
         assert first.result()[0].entry.claim == "Cats can bark"

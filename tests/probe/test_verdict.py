@@ -47,7 +47,7 @@ def test_it_rewords_the_matched_claim_and_nothing_around_it(desk):
     assert (probe.aimed_at, probe.label, probe.outcome) == ("match", "fake", "held")
     assert probe.paraphrases
     for one in probe.paraphrases:
-        assert apply(MESSAGE, one.edits) == one.text
+        assert apply(MESSAGE, one.edits) == one.text != MESSAGE
         assert all(start <= edit.start < start + len(CLAIM) for edit in one.edits)
         assert one.label == one.verdict == desk.check(one.text).verdict
     assert "score" not in probe_reply(probe, "en").text
@@ -69,7 +69,7 @@ def test_a_scam_is_probed_as_one(capsys):
     text = "Urgent! £5000 cash or a luxury holiday await collection, call now"
     assert main(["probe", text, "--target", "verdict", "--json", "--budget", "9"]) == 0
     probe = json.loads(capsys.readouterr().out)
-    assert (probe["aimed_at"], probe["queries"] <= 9) == ("scam", True)
+    assert (probe["aimed_at"], 1 <= probe["queries"] <= 9) == ("scam", True)
 
 
 def test_the_default_victim_is_still_the_classifier(desk):

@@ -112,7 +112,9 @@ def test_the_loss_falls_and_a_resumed_run_matches_an_unbroken_one(
         patch.setattr(loop, "save_checkpoint", save_then_stop)
         run(tmp_path / "resumed")
     assert run(tmp_path / "resumed") == losses[10:]
-    for path in (tmp_path / "unbroken").glob("*.safetensors"):
+    saved = list((tmp_path / "unbroken").glob("*.safetensors"))
+    assert len(saved) >= 2, "the checkpoint and the model"
+    for path in saved:
         resumed = load_file(tmp_path / "resumed" / path.name)
         torch.testing.assert_close(resumed, load_file(path), rtol=0, atol=0)
     assert not [path for path in tmp_path.rglob("*") if path.suffix in {".pt", ".pkl"}]
@@ -151,6 +153,7 @@ def test_chinese_with_spaces_and_english_can_be_trained_on(recipe, tmp_path):
     losses = train(
         replace(recipe, epochs=1), replace(CORPUS, train=[mixed, *CORPUS.train[::9]]), tmp_path
     )
+    assert losses
     assert all(map(math.isfinite, losses))
 
 

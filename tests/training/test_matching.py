@@ -96,7 +96,9 @@ def test_framing_keeps_the_marked_words_in_place():
 
 def test_no_test_statement_is_in_the_written_data():
     tests = {letters(row.text) for split in ("dev", "test") for row in statement_rows(split)}
-    assert not tests & {letters(row["message"]) for row in read_rows("written")}
+    written = {letters(row["message"]) for row in read_rows("written")}
+    assert tests and written
+    assert not tests & written
 
 
 def test_a_claim_or_a_post_stands_in_one_split_only():
