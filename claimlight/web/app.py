@@ -18,6 +18,7 @@ from claimlight.web.headers import let_sites_call_the_api, protect
 from claimlight.web.monitoring import monitor
 from claimlight.web.pages import STYLES, templates
 from claimlight.web.typed_routes import MAX_BODY_BYTES, Error
+from claimlight.web.widget import widget
 
 # The rest serve probes, pages and refusals.
 THREADS = WORKING + WAITING + LONG_WORKING + LONG_WAITING + 24
@@ -38,16 +39,13 @@ def create_app(
     app.wsgi_app = behind_proxies(app.wsgi_app, settings)  # type: ignore[method-assign, assignment]
     monitor(app)
     app.register_blueprint(api(services, bot, conversations, settings))
+    app.register_blueprint(widget(settings.allowed_origins))
     app.register_blueprint(Blueprint("styles", __name__, STYLES, "/styles"))
     add_editors_page(app, services, settings)
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
-
-    @app.get("/widget.js")
-    def widget() -> Response:
-        return app.send_static_file("widget.js")
 
     @app.get("/shared/", strict_slashes=False)
     @app.get("/shared/<token>", strict_slashes=False)

@@ -12,7 +12,7 @@ POLICY = (
     "img-src 'self' data:; base-uri 'none'; form-action 'self'"
 )
 # They hold nothing private. On a site that is not allowed, the widget can then say so.
-_OPEN_TO_ALL = {"static", "widget", "api.openapi"}
+_OPEN_TO_ALL = {"static", "widget.script", "widget.origin", "api.openapi"}
 
 
 def protect(response: Response) -> Response:

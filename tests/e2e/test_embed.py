@@ -1,10 +1,14 @@
 """The widget on other sites' pages."""
 
-import gzip
 import json
+from contextlib import contextmanager
+from threading import Thread
 
 import pytest
+import requests
 from playwright.sync_api import expect
+from werkzeug import Response
+from werkzeug.serving import make_server
 
 MYTH = "Eating garlic cures COVID."
 DESKTOP, PHONE = {"width": 1100, "height": 800}, {"width": 360, "height": 740}
@@ -18,6 +22,29 @@ HOSTILE = """<style>
   claimlight-chat { padding: 30px !important; opacity: 0.5 !important }
   claimlight-chat::before { content: "!" }
 </style>"""
+MANUAL = "#claimlight { max-width: 720px; margin: 0 auto; --claimlight-height: 80vh; }"
+CONTAINER = '<div id="claimlight"></div>'
+PARENTS = [
+    "display: block",
+    "display: flex",
+    "display: flex; justify-content: center; align-items: center",
+    "display: flex; flex-direction: column; align-items: center; height: 300px",
+    "display: grid",
+    "display: grid; place-items: center",
+    "display: grid; grid-template-columns: auto 1fr",
+    "display: inline-flex",
+]
+RESETS = {
+    "none": "",
+    "unset": "* { all: unset } head, script { display: none }",
+    "revert": "*:where(:not(html)) { all: unset; display: revert }",
+    # The rules of Tailwind's preflight that could reach the chat, and the usual one for media.
+    "preflight": """@layer base {
+      *, ::before, ::after { box-sizing: border-box; margin: 0; padding: 0; border: 0 solid }
+      html, :host { line-height: 1.5; tab-size: 4; font-family: ui-sans-serif, system-ui }
+      svg { display: block; vertical-align: middle } button, textarea { font: inherit }
+    } * { max-width: 100%; height: auto }""",
+}
 CONTRAST = """node => {
   const luminance = (colour) => {
     const [r, g, b] = colour.match(/[\\d.]+/g).map((value) => value / 255)
@@ -192,8 +219,92 @@ def test_the_page_keeps_its_focus_scroll_layout_and_shortcuts(visit, tag):
     assert page.evaluate(state) == ["search", 0, 2000]
 
 
-def test_it_works_under_a_strict_policy_and_loads_under_30_kb(visit, tag, stack):
-    sources = "".join(f"; {kind}-src {stack.address}" for kind in ("script", "style", "connect"))
+@pytest.mark.parametrize("reset", RESETS)
+@pytest.mark.parametrize(
+    ("place", "css", "share_of_height"),
+    [("", "", None), (CONTAINER, "", None), (CONTAINER, MANUAL, 0.8)],
+    ids=["after the tag", "in the page's element", "with the manual's styles"],
+)
+def test_an_inline_chat_keeps_its_size_in_any_parent(
+    visit, tag, reset, place, css, share_of_height
+):
+    page = visit(f"<main>{place}{tag()}</main>", head=f"<style>{RESETS[reset]} {css}</style>")
+    for viewport, least_width in ((DESKTOP, 700), (PHONE, 330)):
+        page.set_viewport_size(viewport)
+        height = share_of_height * viewport["height"] if share_of_height else 640
+        for parent in PARENTS:
+            page.locator("main").evaluate("(node, css) => (node.style.cssText = css)", parent)
+            box = page.locator(".chat").bounding_box()
+            assert least_width <= box["width"] <= viewport["width"] - box["x"], parent
+            assert box["height"] == pytest.approx(height, abs=2), parent
+
+
+def test_a_long_neighbour_cannot_squeeze_the_chat_away(visit, tag):
+    page = visit(f'<main style="display: flex"><p>{"News. " * 900}</p>{CONTAINER}</main>{tag()}')
+    assert page.locator(".chat").bounding_box()["width"] >= 280
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "#claimlight { width: 250px; height: 300px; padding: 20px }",
+        "main { width: 250px; height: 300px } #claimlight { --claimlight-height: 100% }",
+        """main { display: flex; flex-direction: column; width: 250px; height: 300px }
+        #claimlight { flex: 1; height: auto; min-height: 0 }""",
+    ],
+)
+def test_the_page_still_decides_the_size(visit, tag, css):
+    page = visit(f"<main>{CONTAINER}</main>{tag()}", head=f"<style>{css}</style>")
+    box = page.locator(".chat").bounding_box()
+    assert (box["width"], box["height"]) == (250, 300)
+
+
+@pytest.mark.parametrize("again", ["old", "old.cloneNode()"], ids=["the same", "a new one"])
+def test_the_chat_comes_back_with_its_container(visit, tag, again):
+    page = visit(f"<main>{CONTAINER}</main><input id='search'>{tag()}")
+    send(page, MYTH)
+    expect(page.locator(".card")).to_be_visible()
+    held = hold_requests(page)
+    with page.expect_request("**/api/chat"):
+        send(page, "hello")
+    page.locator("textarea").fill("Not sent yet")
+    page.evaluate("window.old = document.getElementById('claimlight'); old.remove()")
+    expect(page.locator(".chat")).to_have_count(0)
+    with page.expect_request_finished():
+        held[0].continue_()
+
+    page.locator("#search").focus()
+    page.evaluate(f"document.querySelector('main').append({again})")
+    expect(page.locator("#claimlight .bubble.bot")).to_be_in_viewport()
+    expect(page.locator("textarea")).to_have_value("Not sent yet")
+    expect(page.locator("#search")).to_be_focused()
+    assert page.locator(".chat").bounding_box()["height"] == 640
+
+
+def test_the_chat_moves_into_a_container_that_is_drawn_late(visit, tag):
+    page = visit("<main></main>", head=tag())
+    page.locator("main").evaluate("(node, html) => (node.innerHTML = html)", CONTAINER)
+    expect(page.locator("#claimlight .chat")).to_be_visible()
+    assert page.locator("claimlight-chat").count() == 0
+
+
+def test_the_tag_added_again_replaces_a_chat_that_was_removed(visit, tag):
+    page = visit(tag())
+    page.locator("textarea").fill(MYTH)
+    redraw = "html => document.body.replaceChildren(new Range().createContextualFragment(html))"
+    page.evaluate(redraw, tag(BUBBLE))
+    page.locator(".launcher").click()
+    expect(page.locator("textarea")).to_have_value(MYTH)
+    page.keyboard.press("Enter")
+    expect(page.locator(".card")).to_be_visible()
+    page.reload()
+    expect(page.locator(".card")).to_be_visible()
+    expect(page.locator("textarea")).to_have_value("")
+
+
+@pytest.mark.parametrize("kinds", [("script", "connect"), ("script", "style", "connect")])
+def test_it_works_under_a_strict_policy_and_loads_under_30_kb(visit, tag, stack, kinds):
+    sources = "".join(f"; {kind}-src {stack.address}" for kind in kinds)
     head = f"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'{sources}">"""
     responses = []
 
@@ -212,9 +323,9 @@ def test_it_works_under_a_strict_policy_and_loads_under_30_kb(visit, tag, stack)
     assert page.evaluate("refused") == []
 
     files = [one for one in responses if one.request.method == "GET" and one.url != page.url]
-    assert all(one.url.startswith(stack.address) for one in files)
-    size = sum(len(gzip.compress(one.body(), compresslevel=6)) for one in files)
-    print(f"{len(files)} files, {size} bytes gzipped")
+    assert [one.url for one in files] == [f"{stack.address}/widget.js"]
+    size = int(files[0].headers["content-length"])
+    print(f"{size} bytes")
     assert 10_000 < size < 30_000
 
 
@@ -229,6 +340,47 @@ def test_a_site_that_is_not_allowed_is_told_apart_from_an_outage(visit, tag, sta
     page.route(f"{stack.address}/**", lambda route: route.abort())
     page.get_by_role("button", name="Retry").click()
     expect(page.locator(".error")).to_contain_text("reach the server")
+
+
+@contextmanager
+def failing_proxy(stack, status, paths):
+    """Pass GETs on to the stack, but answer `paths` with an error page that has no CORS headers."""
+
+    def respond(environ, start):
+        if environ["PATH_INFO"].startswith(paths):
+            return Response("<h1>Down</h1>", status, mimetype="text/html")(environ, start)
+        origin = {"Origin": environ.get("HTTP_ORIGIN")}
+        got = requests.get(stack.address + environ["PATH_INFO"], headers=origin, timeout=30)
+        kept = {name: got.headers[name] for name in ("Content-Type", "Access-Control-Allow-Origin")}
+        return Response(got.content, headers=kept)(environ, start)
+
+    server = make_server("127.0.0.1", 0, respond, threaded=True)
+    Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+
+
+@pytest.mark.parametrize(("status", "paths"), [(503, ("/api/",)), (502, ("/api/", "/widget/"))])
+def test_an_outage_behind_a_proxy_is_not_blamed_on_the_origin(visit, stack, status, paths):
+    with failing_proxy(stack, status, paths) as address:
+        page = visit(f'<script src="{address}/widget.js"></script>')
+        send(page, MYTH)
+        expect(page.locator(".error")).to_contain_text("unavailable right now")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "english", "chinese"),
+    [("60", "Wait a moment", "稍后"), ("3430", "in 58 minutes", "58 分钟")],
+)
+def test_a_limit_says_how_long_to_wait(page, seconds, english, chinese):
+    refusal = {"status": 429, "headers": {"Retry-After": seconds}, "json": {"error": "too many"}}
+    page.route("**/api/chat", lambda route: route.fulfill(**refusal))
+    send(page, MYTH)
+    expect(page.locator(".error")).to_contain_text(english)
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator(".error")).to_contain_text(chinese)
 
 
 def test_a_conversation_outlasts_a_reload_until_a_new_chat(visit, tag):

@@ -10,7 +10,7 @@ export class Bubble {
   #panel;
   #launcher;
 
-  constructor(widget, { chat, bar, labels, memory }) {
+  constructor(widget, { chat, bar, labels, memory, signal }) {
     this.#chat = chat;
     this.#memory = memory;
     const named = { "aria-labelledby": "title" };
@@ -34,12 +34,13 @@ export class Bubble {
     widget.addEventListener("keydown", (event) => event.key === "Escape" && dismiss(event));
     // A phone's back gesture.
     this.#panel.addEventListener("cancel", dismiss);
-    PHONE.addEventListener("change", () => {
+    const refit = () => {
       // An on-screen keyboard can cause this change, so the text box must keep the focus.
       const focused = widget.getRootNode().activeElement;
       this.#show(this.#panel.open);
       focused?.focus({ preventScroll: true });
-    });
+    };
+    PHONE.addEventListener("change", () => widget.isConnected && refit(), { signal });
     this.#show(memory.state.open === true);
   }
 
@@ -55,7 +56,7 @@ export class Bubble {
   #toggle(open) {
     this.#show(open);
     this.#memory.save({ open });
-    if (open) this.#chat.resume();
+    if (open) this.#chat.resume({ focus: true });
     else this.#launcher.focus({ preventScroll: true });
   }
 }

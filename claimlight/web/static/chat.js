@@ -3,7 +3,7 @@
 import { pressButton, sendText } from "./api.js";
 import { Composer } from "./composer.js";
 import { button, el, icon } from "./dom.js";
-import { EXAMPLES, LANGUAGES } from "./strings.js";
+import { EXAMPLES, LANGUAGES, stringsFor } from "./strings.js";
 import { Transcript } from "./transcript.js";
 
 // A huge paste must not crowd the transcript out of the storage.
@@ -32,22 +32,27 @@ export class Chat {
     this.node = el("div", { class: "chat" }, this.#transcript.node, dock);
   }
 
-  /** Call once the node is in the page. */
-  start() {
+  /** Call once the node is in the page. The chat runs until `signal` aborts. */
+  start(signal) {
     this.#setLanguage(this.#labels.language);
     this.#redraw();
-    addEventListener("pagehide", () => {
+    const keepDraft = () => {
       if (this.#composer.text !== (this.#memory.state.draft ?? "")) this.#save();
-    });
+    };
+    addEventListener("pagehide", keepDraft, { signal });
     // The Back button can revive this page after the chat has gone on in another.
-    addEventListener("pageshow", ({ persisted }) => persisted && this.#memory.load() && this.#redraw());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.#memory.load() && this.#redraw(), { signal });
+    signal.addEventListener("abort", () => {
+      keepDraft();
+      this.#waitFor(null);
+    });
   }
 
   /** Call when the chat comes back into view. */
-  resume() {
+  resume({ focus }) {
     this.#composer.refresh();
     this.#transcript.revealLatest();
-    this.#restoreFocus();
+    if (focus) this.#restoreFocus();
   }
 
   #save(changes) {
@@ -111,7 +116,7 @@ export class Chat {
       this.#setLanguage(language);
       this.#save({ language });
     };
-    const choices = Object.entries(LANGUAGES).map(([lang, name]) => button({ lang }, () => choose(lang), name));
+    const choices = LANGUAGES.map((lang) => button({ lang }, () => choose(lang), stringsFor(lang).name));
     const languages = el("div", { class: "languages", role: "group" }, ...choices);
     this.#labels.set(languages, "language", "aria-label");
     return el("div", { class: "toolbar" }, this.#examplesToggle, newChat, languages);

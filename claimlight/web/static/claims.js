@@ -2,7 +2,7 @@
 
 import { el, icon } from "./dom.js";
 import { buildEvidence } from "./evidence.js";
-import { guessLanguage, stringsFor } from "./strings.js";
+import { fill, guessLanguage, stringsFor } from "./strings.js";
 
 const FOLD_FROM = 4;
 
@@ -20,7 +20,7 @@ function summary({ verdict, tone, basis, headline, text }, strings) {
   ];
 }
 
-function item(claim, language, { alone = false } = {}) {
+function claimItem(claim, language, { alone = false } = {}) {
   return el(
     alone ? "div" : "li",
     { class: "claim", "data-verdict": claim.verdict, "data-tone": claim.tone },
@@ -32,10 +32,10 @@ function item(claim, language, { alone = false } = {}) {
 /** Null if there is nothing to add to the card's own verdict. */
 export function buildClaims({ check, claims: wordings, language }) {
   const claims = check.claims.map((claim, index) => ({ ...claim, ...wordings[index] }));
-  if (claims.length < 2) return claims[0]?.evidence.length ? item(claims[0], language, { alone: true }) : null;
+  if (claims.length < 2) return claims[0]?.evidence.length ? claimItem(claims[0], language, { alone: true }) : null;
 
   const strings = stringsFor(language);
-  const list = (some) => el("ul", {}, ...some.map((claim) => item(claim, language)));
+  const list = (some) => el("ul", {}, ...some.map((claim) => claimItem(claim, language)));
   claims.sort((a, b) => rank(a) - rank(b));
   const bare = claims.filter(({ evidence }) => !evidence.length);
   const fold = bare.length >= FOLD_FROM;
@@ -44,8 +44,8 @@ export function buildClaims({ check, claims: wordings, language }) {
     "section",
     // A screen reader should announce the verdict, not every claim.
     { class: "claims", "aria-live": "off" },
-    el("h3", {}, strings.claims(claims.length)),
+    el("h3", {}, fill(strings.claims, { count: claims.length })),
     shown.length > 0 && list(shown),
-    fold && el("details", {}, el("summary", {}, strings.folded(bare.length)), list(bare)),
+    fold && el("details", {}, el("summary", {}, fill(strings.folded, { count: bare.length })), list(bare)),
   );
 }

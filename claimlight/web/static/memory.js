@@ -1,6 +1,8 @@
 // What outlasts a reload, in sessionStorage. The chat works the same without it.
 
-const KEY = `claimlight:${new URL("..", import.meta.url)}`;
+import { SERVER } from "./api.js";
+
+const KEY = `claimlight:${SERVER}`;
 const MAX_TURNS = 30;
 const MAX_CHARACTERS = 400_000;
 const TEXTS = ["conversation", "language", "draft", "pending"];

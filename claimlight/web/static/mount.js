@@ -7,22 +7,39 @@ import { el } from "./dom.js";
 import { Memory } from "./memory.js";
 import { Labels } from "./strings.js";
 
-const STYLESHEETS = ["theme.css", "widget.css", "cards.css"];
 // Safari ends a composition before the keydown that ended it, leaving only this code as a sign.
 const IME_KEY_CODE = 229;
 
-function loadStylesheet(root, name) {
-  return new Promise((resolve, reject) => {
-    const link = el("link", { rel: "stylesheet", href: new URL(name, import.meta.url) });
-    link.addEventListener("load", resolve);
-    link.addEventListener("error", () => reject(new Error(`Could not load ${link.href}`)));
-    root.append(link);
+function place(widget, host) {
+  // Unlike a style element, a constructed sheet needs no 'unsafe-inline' in the page's policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(STYLES);
+  const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  root.replaceChildren(widget);
+}
+
+/** Keep an inline chat in the page's #claimlight, however often the page draws that anew. */
+function followContainer(widget, host, chat, signal) {
+  const observer = new MutationObserver((changes) => {
+    const named = document.getElementById("claimlight");
+    if (named && named !== host) {
+      if (host.localName === "claimlight-chat") host.remove();
+      host = named;
+      host.dataset.claimlightHost = "inline";
+      place(widget, host);
+    }
+    // Whatever leaves the page loses its scroll position.
+    const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
+    if (added.some((node) => node.contains(host))) chat.resume({ focus: false });
   });
+  observer.observe(document, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 /** The page cannot see that a text box has the focus, so it would take typing for shortcuts.
  * Keys are stopped at the window, and the widget gets a copy that cannot leave the shadow root. */
-function keepKeys(widget) {
+function keepKeys(widget, signal) {
   const intercept = (event) => {
     const { type, key, shiftKey } = event;
     const path = event.composedPath();
@@ -34,16 +51,17 @@ function keepKeys(widget) {
     else if (!composing && ["Tab", "Escape"].includes(key)) return;
     event.stopImmediatePropagation();
   };
-  for (const type of ["keydown", "keypress", "keyup"]) addEventListener(type, intercept, true);
+  for (const type of ["keydown", "keypress", "keyup"]) addEventListener(type, intercept, { capture: true, signal });
 }
 
-export async function mount(host, { bubble, title, colour, language }) {
-  const root = host.attachShadow({ mode: "open" });
-  await Promise.all(STYLESHEETS.map((name) => loadStylesheet(root, name)));
-  const widget = root.appendChild(el("div", { class: "widget" }));
+/** Run a chat in `host` until `signal` aborts. */
+export function mount(host, { bubble, title, colour, language, signal }) {
+  const widget = el("div", { class: "widget" });
+  host.dataset.claimlightHost = bubble ? "bubble" : "inline";
+  place(widget, host);
   widget.addEventListener("claimlight:language", ({ detail }) => (widget.lang = detail));
   if (colour) applyColour(widget, colour);
-  keepKeys(widget);
+  keepKeys(widget, signal);
 
   const memory = new Memory();
   const labels = new Labels(memory.state.language, language);
@@ -51,7 +69,8 @@ export async function mount(host, { bubble, title, colour, language }) {
   const heading = title ? el("h2", { dir: "auto" }, title) : labels.set(el("h2"), "title");
   const bar = el("div", { class: "titlebar" }, heading);
   if (title || bubble) chat.node.prepend(bar);
-  if (bubble) new Bubble(widget, { chat, bar, labels, memory });
+  if (bubble) new Bubble(widget, { chat, bar, labels, memory, signal });
   else widget.append(chat.node);
-  chat.start();
+  chat.start(signal);
+  if (!bubble) followContainer(widget, host, chat, signal);
 }

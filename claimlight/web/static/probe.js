@@ -27,7 +27,7 @@ function scores({ before, after }, strings) {
   return el("p", { class: "score" }, strings.score, el("span", {}, ...change, " / 100"));
 }
 
-function item(wording, { text, verdict }, strings, scored) {
+function paraphraseItem(wording, { text, verdict }, strings, scored) {
   const { parts, headline, meaning } = wording;
   return el(
     "li",
@@ -43,7 +43,7 @@ export function buildProbe({ probe, paraphrases, language, headline, advice, cav
   const strings = stringsFor(language);
   // The wording score says nothing about a verdict that something else decided.
   const scored = (probe.aimed_at ?? "wording") === "wording";
-  const items = paraphrases.map((wording, index) => item(wording, probe.paraphrases[index], strings, scored));
+  const items = paraphrases.map((wording, index) => paraphraseItem(wording, probe.paraphrases[index], strings, scored));
   return el(
     "article",
     { class: "card probe", "data-outcome": probe.outcome, lang: nearestLanguage(language) },

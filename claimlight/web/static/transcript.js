@@ -102,16 +102,16 @@ export class Transcript {
   }
 
   /** Show a ChatError, with a Retry button if trying again could help. Returns its node. */
-  addError({ kind, detail, retryable }, onRetry) {
+  addError({ kind, detail, minutes, retryable }, onRetry) {
     const node = el(
       "div",
       { class: "error" },
       el(
         "p",
         {},
-        this.#labels.set(el("span"), kind),
+        this.#labels.set(el("span", { "data-minutes": minutes }), kind),
         detail ? el("small", { lang: "en" }, detail) : null,
-        kind === "notAllowed" && this.#labels.set(el("small"), "allowOrigin"),
+        kind === "notAllowed" && this.#labels.set(el("small", { "data-origin": location.origin }), "allowOrigin"),
       ),
       retryable && this.#labels.set(button({ class: "pill" }, onRetry), "retry"),
     );
