@@ -14,15 +14,7 @@ from tqdm import tqdm
 from claimlight.chat.replies import check_reply, reply_language
 from claimlight.checker import Checker
 from claimlight.cli.arguments import chosen_models
-from claimlight.cli.file_results import (
-    SUFFIXES,
-    Checked,
-    check_rows,
-    outcome,
-    totals,
-    write_report,
-    write_results,
-)
+from claimlight.cli.file_results import SUFFIXES, Checked, check_rows, write_report, write_results
 from claimlight.cli.terminal import printable
 from claimlight.errors import InputError
 from claimlight.tables.messages import MessageFile, open_messages
@@ -53,7 +45,7 @@ def run(arguments: Namespace) -> None:
             write_report(file, path.name, announced)
         else:
             write_results(file, columns, announced)
-    print(totals(counts) + (f". Wrote {out}" if out else ""), file=sys.stderr)
+    print(_totals(counts) + (f". Wrote {out}" if out else ""), file=sys.stderr)
 
 
 def _survey(path: Path, messages: MessageFile) -> tuple[int, list[str]]:
@@ -73,7 +65,7 @@ def _announced(
 ) -> Iterator[Checked]:
     """Prints and counts each row on its way."""
     for row, check in checked:
-        counts[outcome(check)] += 1
+        counts[check.verdict.replace("_", " ") if check else "not checked"] += 1
         if not check:
             tqdm.write(printable(f"{row.place}: not checked: {row.fault}"), sys.stderr)
         elif arguments.json:
@@ -84,6 +76,11 @@ def _announced(
                 text += f"  [{check_reply(check, reply_language(check.text)).headline}]"
             _print(printable(f"{row.place}  {check.verdict:<8}  {text}"))
         yield row, check
+
+
+def _totals(counts: Counter[str]) -> str:
+    each = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+    return f"{counts.total():,} {'row' if counts.total() == 1 else 'rows'}: {each}"
 
 
 def _print(line: str) -> None:

@@ -13,7 +13,7 @@ from claimlight.results import Check, evidence_of
 from claimlight.tables.cells import cell_text
 from claimlight.tables.messages import MessageRow
 from claimlight.tables.writing import TABLE_SUFFIXES, write_records
-from claimlight.web.pages import check_card, inline_styles, templates
+from claimlight.web.pages import card, editors_reply, inline_styles, templates
 
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", ".html")
 RESULTS = (
@@ -46,29 +46,21 @@ def write_report(path: Path, name: str, checked: Iterable[Checked]) -> None:
     counts: Counter[str] = Counter()
 
     def shown(row: MessageRow, check: Check | None) -> dict[str, Any]:
-        counts[outcome(check)] += 1
+        reply = editors_reply(check) if check else None
+        counts[reply.headline if reply else "Not checked"] += 1
         cells = {column: cell_text(value).strip() for column, value in row.values.items()}
         others = {column: text for column, text in cells.items() if text and text != row.text}
-        return {**vars(row), "others": others, "card": check and check_card(check)}
+        return {**vars(row), "others": others, "card": reply and card(reply)}
 
     page = templates.get_template("report.html").generate(
         name=name,
         today=date.today(),
         styles=inline_styles("page.css", "card.css", "report.css"),
         rows=(shown(row, check) for row, check in checked),
-        totals=lambda: totals(counts),
+        counts=counts,
     )
     with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
         file.writelines(page)
-
-
-def outcome(check: Check | None) -> str:
-    return check.verdict.replace("_", " ") if check else "not checked"
-
-
-def totals(counts: Counter[str]) -> str:
-    each = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
-    return f"{counts.total():,} {'row' if counts.total() == 1 else 'rows'}: {each}"
 
 
 def _result(row: MessageRow, check: Check | None) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """What a reader is told of a check, in each place. The checks are built by hand."""
 
 import csv
+import re
+from collections import Counter
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -14,10 +16,11 @@ from claimlight.chat.bot import pressed
 from claimlight.chat.button_replies import share_reply
 from claimlight.chat.replies import answer_reply, check_reply, reply_language, why_reply
 from claimlight.cli.check import _report
-from claimlight.cli.file_results import write_results
+from claimlight.cli.file_results import write_report, write_results
 from claimlight.languages.phrases import phrases
 from claimlight.library.entry import BY_EDITOR
-from claimlight.results import Check, Claim, Evidence, Segment
+from claimlight.results import Check, Claim, Evidence, Segment, Sign
+from claimlight.tables.messages import MessageRow
 from claimlight.web.pages import check_card
 
 MYTH, FACT = "Garlic cures COVID", "Soap removes the virus"
@@ -134,6 +137,44 @@ def test_a_possible_match_is_no_verdict_where_there_are_no_buttons(tmp_path):
     assert "one of these" not in card
     assert (row["verdict"], row["fact_check_match"]) == ("unsure", "possible")
     assert MYTH not in share_reply(possible(), "en", URL).text
+
+
+def report(folder, *checks):
+    rows = [(MessageRow("sheet Tips, row 2", {}, fault="it is empty"), one) for one in checks]
+    write_report(folder / "out.html", "tips.xlsx", rows)
+    return (folder / "out.html").read_text("utf-8").partition("<main>")[2]
+
+
+def test_a_page_shows_every_claim_and_the_settled_ones_first(tmp_path):
+    text = "The <b>ferry</b> sank. Garlic cures it."
+    claims = (
+        Claim(0, 22, "unsure", "classifier", 0.5),
+        replace(PASSED.claims[0], start=23, end=39),
+    )
+    check = replace(PASSED, text=text, claims=claims)
+    for page in (check_card(check), report(tmp_path, check)):
+        assert "2 claims in this message" in page
+        assert re.findall(r'"ruling">(.+?)<', page) == ["Passes on a false claim", "Unsure"]
+        assert page.index("Garlic cures it.") < page.index("The &lt;b&gt;ferry&lt;/b&gt; sank.")
+
+
+def test_the_report_counts_rows_under_the_headings_of_their_cards(tmp_path):
+    page = report(tmp_path, *(case[0] for case in MYTHS + OTHERS), None)
+    totals = re.findall(r'<td>(\d+)</td><th scope="row">(.+?)<', page)
+    headings = Counter([*re.findall("<h2>(.+?)</h2>", page), "Not checked"])
+    assert {name: int(count) for count, name in totals} == headings
+    assert (headings["Passes on a false claim"], headings["Rejects a false claim"]) == (3, 3)
+    assert "Sheet Tips, row 2" in page
+
+
+def test_the_report_is_in_english_and_gives_no_advice_to_a_reader(tmp_path):
+    scam = replace(checked("fake", basis="classifier"), scam=True, signs=(Sign(0, 4, "request"),))
+    chinese = checked("unsure", basis="classifier", text="今晚全市停水三天", score=0.9)
+    page = report(tmp_path, PASSED, scam, replace(chinese, language="zh"))
+    assert all(words in page for words in (IS_FALSE, "Likely a scam", "leans towards a rumour"))
+    assert not re.search(
+        r"forward|your bank|you already know|[一-鿿]", page.replace(chinese.text, "")
+    )
 
 
 class Chat:
