@@ -1,12 +1,11 @@
 """Put a probe into words."""
 
-import regex
-
 from claimlight.chat.lead import outcome_key
 from claimlight.chat.replies import wording_score
 from claimlight.chat.reply_types import ParaphraseWording, Part, ProbeReply
 from claimlight.languages.phrases import lines, phrases
 from claimlight.results import Paraphrase, Probe
+from claimlight.text.words import GRAPHEME
 
 # Visible characters kept on each side of an edit.
 CONTEXT = 70
@@ -72,7 +71,7 @@ def _meaning(probe: Probe, paraphrase: Paraphrase) -> str:
 
 
 def _shortened(text: str, head: int, tail: int) -> str:
-    visible = regex.findall(r"\X", text)
+    visible = GRAPHEME.findall(text)
     if len(visible) <= head + tail + CONTEXT:
         return text
     return "".join([*visible[:head], "…", *visible[len(visible) - tail :]])

@@ -24,7 +24,8 @@ _WORD = regex.compile(
     rf"(?P<chinese>(?:(?=\p{{Han}})\X){{1,200}})"
     rf"|{_LETTERS}(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTERS})*%?"
 )
-_GRAPHEME = regex.compile(r"\X")
+# At each flag, \X alone would count back over all the flags before it.
+GRAPHEME = regex.compile(r"\p{RI}{1,2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*|\X")
 
 
 def overlaps(one: Span, other: Span) -> bool:
@@ -38,12 +39,12 @@ def hull(spans: Iterable[Span]) -> Span:
 
 def character_boundaries(text: str) -> set[int]:
     """The offsets at which no visible character is cut."""
-    return {grapheme.start() for grapheme in _GRAPHEME.finditer(text)} | {len(text)}
+    return {grapheme.start() for grapheme in GRAPHEME.finditer(text)} | {len(text)}
 
 
 def shortened(text: str, most: int) -> str:
     """Cut after so many visible characters."""
-    kept = "".join(grapheme[0] for grapheme in islice(_GRAPHEME.finditer(text), most))
+    kept = "".join(grapheme[0] for grapheme in islice(GRAPHEME.finditer(text), most))
     return text if kept == text else f"{kept}…"
 
 
@@ -66,7 +67,7 @@ def tagged_words(chinese: str) -> list[tuple[Span, str]]:
 def _chinese_words(run: regex.Match[str]) -> Iterator[Span]:
     """jieba is given one code point for each visible character, without selectors or marks, and
     in the Simplified script, which alone its dictionary knows."""
-    graphemes = _GRAPHEME.findall(run[0])
+    graphemes = GRAPHEME.findall(run[0])
     offsets = list(accumulate(map(len, graphemes), initial=run.start()))
     characters = "".join(simplified_character(grapheme[0]) for grapheme in graphemes)
     for _, start, end in _jieba().tokenize(characters):

@@ -13,9 +13,8 @@ def test_one_client_gets_half_of_the_turns():
     with lane.turn("greedy"), lane.turn("greedy"):
         with pytest.raises(BusyError), lane.turn("greedy"):
             pass
-        with lane.turn("another"), lane.turn("a third"):
-            with pytest.raises(BusyError), lane.turn("a fourth"):
-                pass
+        with lane.turn("second"), lane.turn("third"), pytest.raises(BusyError), lane.turn("4th"):
+            pass
 
 
 def test_a_refused_request_gives_back_what_it_held():
