@@ -6,7 +6,7 @@ from claimlight import Checker
 from claimlight.library.importing import from_rows
 from claimlight.library.store import Library
 from claimlight.matching import finder
-from claimlight.tables.reading import Row
+from claimlight.tables.header import Row
 
 # As an editor would import them: no other wordings, no opposites.
 IMPORTED = [

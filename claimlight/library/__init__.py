@@ -1,1 +1,1 @@
-"""The stored fact-checks, and their ways in and out."""
+"""Store, import and export fact-checks."""

@@ -9,7 +9,7 @@ _WRAPPERS = ("dataFeedElement", "item", "@graph", "claims")
 
 
 def unwrap(document: Any) -> Iterator[Record]:
-    """One flat record for each review. Any other object is taken to be flat already."""
+    """Yield a flat record for each review. Any other object is taken to be flat already."""
     pending = [document]
     while pending:
         node = pending.pop()
@@ -56,14 +56,14 @@ def _from_google(claim: Record, review: Record) -> Record:
 
 
 def _on_scale(rating: Record) -> str:
-    """A number alone has a meaning only at either end of its stated scale."""
+    """Read a numeric rating, which has a meaning only at either end of its stated scale."""
     value = str(rating.get("ratingValue", ""))
     ends = {str(rating.get("worstRating")): "false", str(rating.get("bestRating")): "true"}
     return ends.get(value, value)
 
 
 def _object(value: Any) -> Record:
-    """JSON-LD lets a property be one object, a list of them, or just a name."""
+    """Make one object of a JSON-LD property, which may also be a list or just a name."""
     first = value[0] if isinstance(value, list) and value else value
     if isinstance(first, str):
         return {"name": first}

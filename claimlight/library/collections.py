@@ -1,4 +1,4 @@
-"""Public collections of fact-checks, read from their pinned sources."""
+"""Read public collections of fact-checks from their pinned sources."""
 
 import html
 import json
@@ -9,7 +9,7 @@ import regex
 
 from claimlight.library.datasets import dataset_files, read_dataset_table
 from claimlight.library.importing import Import, from_rows
-from claimlight.tables.reading import Row
+from claimlight.tables.header import Row
 
 Record = dict[str, Any]
 
@@ -79,7 +79,7 @@ COLLECTIONS: dict[str, Callable[[], Iterator[Record]]] = {
 
 
 def _chinese(title: str, rating: str, why: str, publisher: str, url: str, date: str) -> Record:
-    """A title that is not the claim is kept unrated: it can be shown, but never decides."""
+    """Make a record of a Chinese title. One that is not the claim stays unrated."""
     title = title.strip()
     states_the_claim = not _NOT_THE_CLAIM.search(title)
     return {

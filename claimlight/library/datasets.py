@@ -26,7 +26,7 @@ def dataset_files(name: str) -> list[Path]:
 
 
 def read_dataset_table(path: Path, **options: Any) -> list[dict[Any, Any]]:
-    """Every cell as text."""
+    """Read a CSV file with every cell as text."""
     return pd.read_csv(path, dtype=str, keep_default_na=False, **options).to_dict("records")
 
 

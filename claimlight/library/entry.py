@@ -1,4 +1,4 @@
-"""One fact-check."""
+"""Define a fact-check, and which of several on one claim counts."""
 
 import hashlib
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from claimlight.results import Rating
-from claimlight.tables.cells import plain_name
+from claimlight.tables.cells import normalise_name
 
 # The origin of what was written on the editors' page.
 BY_EDITOR = "editor"
@@ -15,8 +15,9 @@ BY_MODEL = "model-written"
 
 @dataclass(frozen=True)
 class FactCheck:
-    """`wordings` restate the claim and `opposites` deny it, in either language.
+    """A claim with its publisher's rating.
 
+    `wordings` restate the claim and `opposites` deny it, in either language.
     The translated fields hold the claim and the explanation in the other of English and Chinese.
     `revised` is when an editor last changed what it says, in milliseconds since 1970.
     """
@@ -43,7 +44,7 @@ class FactCheck:
 
     @property
     def claim_key(self) -> str:
-        """Equal for entries that rate the same claim in the same words."""
+        """A key shared by entries that rate the same claim in the same words."""
         return self.claim.casefold().strip(" .。!！")
 
     @property
@@ -52,18 +53,19 @@ class FactCheck:
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """The editors' answers outrank other fact-checks, and a later answer an earlier one."""
+        """A sort key: editors' answers outrank other entries, and later answers earlier ones."""
         return (self.revised, self.id or 0) if self.is_by_editor else ()
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two copies of one publisher's rating of one claim."""
+        """A hash shared by copies of one publisher's rating of one claim."""
         parts = self.claim.casefold(), self.url, self.publisher.casefold()
-        return hashlib.sha256(repr((*parts, plain_name(self.original_rating))).encode()).hexdigest()
+        label = normalise_name(self.original_rating)
+        return hashlib.sha256(repr((*parts, label)).encode()).hexdigest()
 
 
 def as_corrected(entries: Iterable[FactCheck]) -> Iterator[FactCheck]:
-    """The editors' latest answer replaces the other entries on its claim, in all their wordings."""
+    """Replace the entries on a claim by the editors' latest answer, keeping their wordings."""
     by_claim = defaultdict(list)
     for entry in entries:
         by_claim[entry.claim_key].append(entry)

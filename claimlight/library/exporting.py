@@ -22,7 +22,7 @@ def export(entries: Sequence[FactCheck], path: Path) -> None:
 
 
 def _record(entry: FactCheck) -> dict[str, Any]:
-    """`rating` is the publisher's label, as in any file that is imported."""
+    """Name an entry's fields as import does: `rating` is the publisher's label."""
     fields = asdict(entry)
     del fields["id"], fields["revised"]
     return {

@@ -13,13 +13,45 @@ from tqdm import tqdm
 
 from claimlight.errors import InputError
 from claimlight.library.claimreview import unwrap
-from claimlight.library.columns import COLUMNS
 from claimlight.library.entry import FactCheck
 from claimlight.library.ratings import normalise_rating
 from claimlight.tables.dates import DateOrder, infer_order, iso_date
 from claimlight.tables.files import read_rows
-from claimlight.tables.reading import Row
+from claimlight.tables.header import Columns, Row
 from claimlight.text.language import detect_language
+
+COLUMNS = Columns(
+    names={
+        "claim": [
+            *("claim", "claim reviewed", "claim text", "statement", "rumour", "rumor", "text"),
+            *("content", "title", "说法", "传言", "谣言", "内容", "标题", "說法", "內容", "標題"),
+        ],
+        "rating": [
+            *("original rating", "rating", "verdict", "label", "accuracy", "textual rating"),
+            *("result", "评级", "结论", "判定", "结果", "評級", "結論", "結果", "查核結果"),
+        ],
+        "normalised_rating": ["normalised rating", "normalized rating", "rating"],
+        "explanation": ["explanation", "summary", "reason", "解释", "说明", "解釋", "說明"],
+        "publisher": [
+            "publisher",
+            "fact checker",
+            "organisation",
+            "organization",
+            "发布者",
+            "机构",
+        ],
+        "url": ["url", "link", "source url", "reference url", "review url", "链接", "网址", "連結"],
+        "source": ["source", "来源", "來源"],
+        "date": ["date", "date published", "published", "review date", "日期", "发布日期"],
+        "language": ["language", "lang", "语言", "語言"],
+        "translated_claim": ["translated claim"],
+        "translated_explanation": ["translated explanation"],
+        "wordings": ["wordings"],
+        "opposites": ["opposites"],
+        "origin": ["origin"],
+    },
+    required=("claim", "rating"),
+)
 
 # Excel holds no more in one cell, and an export must lose nothing.
 LONGEST_FIELD = 32_000
@@ -30,6 +62,8 @@ _WEB_LINK = regex.compile(r"(?i)(https?://)?(?:[\w-]+\.)*[\w-]+(?(1)|\.[a-z]{2,}
 
 @dataclass
 class Import:
+    """The fact-checks that a file gave, with notes on its doubtful rows."""
+
     entries: list[FactCheck] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     skipped: int = 0
@@ -73,7 +107,7 @@ def from_rows(rows: Sequence[Row], date_order: DateOrder | None = None) -> Impor
 
 
 def read_entry(values: dict[str, Any], date_order: DateOrder | None) -> tuple[FactCheck, list[str]]:
-    """The fact-check, and notes on it. Raises ValueError."""
+    """Make a fact-check of one row, with notes on it. Raises ValueError."""
 
     def text(name: str) -> str:
         return _text(values.get(name), name)
@@ -119,7 +153,7 @@ def _text(value: Any, name: str) -> str:
 
 
 def _lines(value: Any, name: str) -> tuple[str, ...]:
-    """A JSON list, or a cell with one item on each line."""
+    """Read a JSON list, or a cell with one item on each line."""
     items = value if isinstance(value, list) else str(value or "").splitlines()
     return tuple(filter(None, (_text(item, name) for item in items)))
 

@@ -1,1 +1,1 @@
-"""Tables as people save them: CSV, TSV and Excel."""
+"""Read and write tables as people save them: CSV, TSV, Excel and JSON."""

@@ -1,30 +1,39 @@
-"""Keep text as text in a spreadsheet, and compare names as people spell them."""
+"""Work on single cells: their text, their names, and the guard against formula injection."""
 
 import json
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
-# Apostrophes before the sign count too, so that guarding can be undone exactly. A negative number
-# is no formula.
-_FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)'*\s*[=+\-@]")
+# A spreadsheet that expects another separator starts a new cell at one, even inside quotes.
+_CELL_START = r"(?:\A|(?<=[;\t\r\n])|(?<=,)(?!'* ))"
+# Apostrophes before the sign count too, so that guarding can be undone exactly.
+_FORMULA = r"""(?='*(?:"|[^\S\t\r\n])*[=+\-@＝＋－＠﹦﹢﹣﹫])"""
+_UNGUARDED = re.compile(rf"(?!\A-\d+(?:\.\d+)?\Z){_CELL_START}{_FORMULA}")
+_GUARDED = re.compile(rf"{_CELL_START}'{_FORMULA}")
 
 
 def guard(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text
+    """Put an apostrophe wherever a spreadsheet could see a formula start. Numbers are spared."""
+    return _UNGUARDED.sub("'", text)
 
 
 def unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    """Undo `guard`."""
+    return _GUARDED.sub("", text) if "'" in text else text
 
 
 def is_filled(cell: object) -> bool:
     return cell is not None and bool(str(cell).strip())
 
 
-def filled_width(cells: Sequence[object]) -> int:
-    """Up to the last filled one."""
-    return max((at + 1 for at, cell in enumerate(cells) if is_filled(cell)), default=0)
+def trimmed(cells: Sequence[Any]) -> Sequence[Any]:
+    """Drop the empty cells after the last filled one."""
+    for at in reversed(range(len(cells))):
+        if cells[at] not in ("", None) and is_filled(cells[at]):
+            return cells[: at + 1]
+    return ()
 
 
 def cell_text(value: object) -> str:
@@ -33,6 +42,6 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def plain_name(name: object) -> str:
-    """Letters and digits only, in lower case: "Mostly-False." gives "mostlyfalse"."""
+def normalise_name(name: object) -> str:
+    """Keep letters and digits only, in lower case: "Mostly-False." gives "mostlyfalse"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", str(name)).casefold()))

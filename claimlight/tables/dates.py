@@ -18,7 +18,7 @@ _BLANK = {"", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "unknown",
 
 
 def infer_order(values: Iterable[object]) -> DateOrder | None:
-    """The order that a column's dates prove, as 25/03/2021 does; None if none or both."""
+    """Find the order that a column's dates prove, as 25/03/2021 does; None if none or both."""
     pairs = [match for value in values if (match := _DAY_AND_MONTH.match(_spelling(value)))]
     day_first = any(int(pair[1]) > 12 for pair in pairs)
     month_first = any(int(pair[2]) > 12 for pair in pairs)
@@ -28,7 +28,7 @@ def infer_order(values: Iterable[object]) -> DateOrder | None:
 
 
 def iso_date(value: object, order: DateOrder | None) -> str | None:
-    """YYYY-MM-DD, or YYYY-MM or YYYY when that is all the value gives. Raises ValueError."""
+    """Spell a date as YYYY-MM-DD, or as much of that as it gives. Raises ValueError."""
     text = _spelling(value)
     if text.lower() in _BLANK:
         return None

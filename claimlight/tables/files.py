@@ -10,8 +10,9 @@ from zipfile import BadZipFile, ZipFile
 import regex
 
 from claimlight.errors import InputError
-from claimlight.tables.grids import NOT_UTF8, WORKBOOK_SUFFIXES, is_undecoded, open_text
-from claimlight.tables.reading import Columns, Row, read_table
+from claimlight.tables.grids import NOT_UTF8, is_undecoded, open_text
+from claimlight.tables.header import Columns, Row, csv_header, find_header
+from claimlight.tables.workbooks import WORKBOOK_SUFFIXES, is_workbook, sheets
 
 Unwrap = Callable[[Any], Iterable[Any]]
 
@@ -25,8 +26,9 @@ _BETWEEN_DOCUMENTS = regex.compile(r"(?:\s|</?script[^>]*>)*")
 
 
 def read_rows(path: Path, columns: Columns, unwrap: Unwrap | None = None) -> list[Row]:
+    """Read the `columns` of every row. One malformed row is an error for the whole file."""
     if readable_suffix(path) not in JSON_SUFFIXES:
-        return read_table(path, columns)
+        return list(_table_rows(path, columns))
     return [
         Row(place, columns.pick(record) if isinstance(record, dict) else {})
         for place, record in json_records(path, unwrap)
@@ -34,7 +36,7 @@ def read_rows(path: Path, columns: Columns, unwrap: Unwrap | None = None) -> lis
 
 
 def readable_suffix(path: Path) -> str:
-    """A .txt file is taken for JSON or CSV, by how it begins."""
+    """Check a file's size and encoding, and give its format: for .txt, by how it begins."""
     if not path.is_file():
         raise InputError(f"there is no file at {path}")
     if _size(path) > LARGEST_MEGABYTES * 2**20:
@@ -56,7 +58,7 @@ def readable_suffix(path: Path) -> str:
 
 
 def json_records(path: Path, unwrap: Unwrap | None = None) -> Iterator[tuple[str, Any]]:
-    """Each with its place. `unwrap` finds them in a document; by default it is one, or a list."""
+    """Yield each record with its place. `unwrap` finds the records in a JSON document."""
     with open_text(path) as file:
         text = file.read()
     if is_undecoded(text):
@@ -67,15 +69,28 @@ def json_records(path: Path, unwrap: Unwrap | None = None) -> Iterator[tuple[str
             yield f"line {line}, item {number}" if len(records) > 1 else f"line {line}", record
 
 
+def _table_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    if is_workbook(path):
+        headers = [find_header(grid, columns) for grid in sheets(path)]
+    else:
+        headers = [csv_header(path, columns)]
+    if not any(header.is_named for header in headers):
+        raise InputError(f"{path} has no header row with the columns {', '.join(columns.required)}")
+    for row in (row for header in headers if header.is_named for row in header.rows()):
+        if row.fault:
+            raise InputError(f"{row.place}: {row.fault}")
+        yield Row(row.place, columns.pick(row.values))
+
+
 def _size(path: Path) -> int:
-    """Unpacked, as a small workbook can hold gigabytes."""
+    """Measure a file unpacked, as a small workbook can hold gigabytes."""
     with suppress(BadZipFile), ZipFile(path) as packed:
         return sum(member.file_size for member in packed.infolist())
     return path.stat().st_size
 
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value and the line on which it starts, whether the text has one or many."""
+    """Yield each JSON value of a text, with the line on which it starts."""
     decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
     while (gap := _BETWEEN_DOCUMENTS.match(text, end)) and gap.end() < len(text):
         line, start = line + text.count("\n", start, gap.end()), gap.end()

@@ -1,54 +1,60 @@
-"""A CSV file or a workbook as lines of cells, read one at a time. Empty lines are left out."""
+"""Read a text file as a grid of cells, one row at a time."""
 
 import csv
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
-from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
-from zlib import error as ZlibError
 
 import regex
-from openpyxl import load_workbook
 
-from claimlight.errors import InputError
-from claimlight.tables.cells import filled_width, unguard
+from claimlight.tables.cells import trimmed, unguard
 
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+SAMPLE_ROWS = 50
+MAX_CELL_LENGTH = 2**24
+# As many as Excel has.
+MAX_COLUMNS = 16_384
+
 STRAY_QUOTE = "it has a stray or unclosed quote"
 NOT_UTF8 = "it is not UTF-8 text; save the file as UTF-8 or as .xlsx"
-LONGEST_CELL = 2**24
+TOO_MANY_COLUMNS = f"it has more than {MAX_COLUMNS:,} columns"
 
 _SURROGATE = regex.compile(r"\p{Cs}")
-# How a workbook spells a control character. Other look-alikes, as in links, are left alone.
-_ESCAPE = regex.compile(r"_x(00[01][\dA-F]|005F)_")
+_SEPARATOR_HINT = regex.compile(r"sep=.\n")
 
 
 @dataclass(frozen=True)
-class Line:
-    """`place` names it for a person: "line 7". With a `fault`, its cells are only a guess."""
+class RawRow:
+    """A row's cells up to the last filled one. With a `fault`, they are only a guess.
+
+    `place` numbers it as a spreadsheet does: "row 7". `size` counts its empty cells too.
+    """
 
     place: str
     cells: Sequence[Any]
+    size: int
     fault: str = ""
 
-    @property
-    def width(self) -> int:
-        return filled_width(self.cells)
 
+@dataclass(frozen=True)
+class Grid:
+    """A sheet, or a text file cut at one separator. `rows` reads its filled rows afresh."""
 
-# Reads the lines afresh on each call.
-Grid = Callable[[], Iterator[Line]]
+    rows: Callable[[], Iterator[RawRow]]
+    is_delimited: bool = False
+
+    @cached_property
+    def top(self) -> list[RawRow]:
+        return list(islice(self.rows(), SAMPLE_ROWS))
 
 
 def open_text(path: Path) -> TextIO:
-    """A byte that is not UTF-8 becomes a surrogate, so that it costs only its own line."""
+    """Open UTF-8 text. Any other byte becomes a surrogate, so that it costs only its own line."""
     return path.open(encoding="utf-8-sig", errors="surrogateescape")
 
 
@@ -56,37 +62,34 @@ def is_undecoded(text: str) -> bool:
     return bool(_SURROGATE.search(text))
 
 
-def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in WORKBOOK_SUFFIXES
+def delimited(path: Path, separator: str) -> Grid:
+    return Grid(partial(_csv_rows, path, separator), is_delimited=True)
 
 
-def separated(path: Path, separator: str, strict: bool = True) -> Grid:
-    """Unless `strict`, a stray quote is dropped, or takes in the lines after it."""
-    return lambda: (line for line in _csv_lines(path, separator, strict) if line.width)
-
-
-def sheets(path: Path) -> list[Grid]:
-    with _workbook(path) as workbook:
-        return [partial(_sheet_lines, path, sheet.title) for sheet in workbook.worksheets]
-
-
-def _csv_lines(path: Path, separator: str, strict: bool) -> Iterator[Line]:
-    """A stray quote costs one line: the lines that it swallowed are read again."""
-    csv.field_size_limit(max(LONGEST_CELL, csv.field_size_limit()))
+def _csv_rows(path: Path, separator: str) -> Iterator[RawRow]:
+    """Parse row by row. A stray quote costs one line: those that it swallowed are read again."""
+    csv.field_size_limit(max(MAX_CELL_LENGTH, csv.field_size_limit()))
     again: deque[str] = deque()
     taken: list[str] = []
+    # Backticks alone are the fence around a table that was pasted from a chat.
+    number, blank = 0, f"{separator} `\n"
 
     def take(file: TextIO) -> Iterator[str]:
+        nonlocal number
         while text := again.popleft() if again else file.readline():
-            taken.append(text)
-            yield text
+            number += not taken
+            # Empty rows come by the million, and are not worth parsing.
+            if taken or text.strip(blank):
+                taken.append(text)
+                yield text
 
-    number = 1
     with open_text(path) as file:
+        # Excel does not show such a first line.
+        if not _SEPARATOR_HINT.fullmatch(first := file.readline()):
+            again.append(first)
         while True:
-            reader = csv.reader(
-                take(file), delimiter=separator, skipinitialspace=True, strict=strict
-            )
+            taken.clear()
+            reader = csv.reader(take(file), delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 cells, fault = next(reader), ""
             except StopIteration:
@@ -97,31 +100,9 @@ def _csv_lines(path: Path, separator: str, strict: bool) -> Iterator[Line]:
                 # Most programs that write tabs, or one column, leave quotes as they are.
                 cells = taken[0].rstrip("\n").split(separator)
                 fault = "" if separator in ("\t", NO_SEPARATOR) else STRAY_QUOTE
-            fault = NOT_UTF8 if any(map(is_undecoded, taken)) else fault
-            yield Line(f"line {number}", [unguard(cell) for cell in cells], fault)
-            number += len(taken)
-            taken.clear()
-
-
-def _sheet_lines(path: Path, title: str) -> Iterator[Line]:
-    with _workbook(path) as workbook:
-        label = f"sheet {title}, row" if len(workbook.worksheets) > 1 else "row"
-        # Some programs state a sheet's size wrongly.
-        workbook[title].reset_dimensions()
-        for number, cells in enumerate(workbook[title].iter_rows(values_only=True), start=1):
-            values = [_unescaped(cell) if isinstance(cell, str) else cell for cell in cells]
-            if (line := Line(f"{label} {number}", values)).width:
-                yield line
-
-
-def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
-
-
-@contextmanager
-def _workbook(path: Path) -> Iterator[Any]:
-    try:
-        with closing(load_workbook(path, read_only=True, data_only=True)) as workbook:
-            yield workbook
-    except (BadZipFile, KeyError, OSError, ParseError, ValueError, ZlibError) as error:
-        raise InputError(f"{path} is not an Excel workbook that can be opened") from error
+            if any(map(is_undecoded, taken)):
+                fault = NOT_UTF8
+            if len(filled := trimmed(cells)) > MAX_COLUMNS:
+                filled, fault = filled[:100], TOO_MANY_COLUMNS
+            if filled:
+                yield RawRow(f"row {number}", list(map(unguard, filled)), len(cells), fault)

@@ -8,18 +8,41 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import regex
+
 from claimlight.errors import InputError
 from claimlight.tables.cells import cell_text
 from claimlight.tables.files import JSON_SUFFIXES, json_records, readable_suffix
-from claimlight.tables.grids import Line, is_workbook, open_text, sheets
-from claimlight.tables.header import Header, csv_header, find_header, is_named, text_column
-from claimlight.tables.reading import ROWS_ABOVE_HEADER, TOO_WIDE
+from claimlight.tables.grids import SAMPLE_ROWS, open_text
+from claimlight.tables.header import (
+    Columns,
+    Header,
+    csv_header,
+    distinct_names,
+    find_header,
+    holds_sentences,
+    is_statement,
+)
+from claimlight.tables.workbooks import is_workbook, sheets
 from claimlight.text.validation import validate
+
+_USUAL_NAMES = """
+    text message messages messagetext fulltext tweet post body content claim statement rumour rumor
+    文本 消息 讯息 訊息 内容 內容 消息内容 正文 说法 說法 传言
+"""
+MAX_CHOICES_SHOWN = 30
+
+_NUMBER = regex.compile(r"[\d\s.,:/-]+")
+# What a shell would change inside double quotes, or a terminal not show.
+_UNTYPABLE = regex.compile(r'["$`\\!\p{C}]|[^\S ]')
 
 
 @dataclass(frozen=True)
 class MessageRow:
-    """`values` has every column of the row. With a `fault`, it cannot be checked."""
+    """A message with every column of its row. With a `fault`, it cannot be checked.
+
+    `place` is "row 7" as a spreadsheet numbers it, or "line 7" of plain text or JSON.
+    """
 
     place: str
     values: dict[str, Any]
@@ -29,7 +52,7 @@ class MessageRow:
 
 @dataclass(frozen=True)
 class MessageFile:
-    """`rows` reads the file afresh on each call. `notes` tell of the parts that it passes over."""
+    """A file of messages. `rows` reads it afresh; `notes` tell of what it passes over."""
 
     column: str
     rows: Callable[[], Iterator[MessageRow]]
@@ -37,57 +60,108 @@ class MessageFile:
 
 
 def open_messages(path: Path, column: str | None = None) -> MessageFile:
-    suffix = readable_suffix(path)
-    if suffix in JSON_SUFFIXES:
+    """Find where a file holds its messages: in `column`, if one is given."""
+    column = column or None
+    if readable_suffix(path) in JSON_SUFFIXES:
         return _json(path, column)
     if is_workbook(path):
         return _workbook(path, column)
-    header = csv_header(path, column)
-    is_table = header.is_named and header.at == 0 and len(header.cells) > 1
-    if path.suffix.lower() == ".txt" and not (column or (is_table and _is_even(header))):
+    header = _header(partial(csv_header, path), column)
+    if path.suffix.lower() == ".txt" and not (column or _is_table(header)):
         return MessageFile("text", partial(_text_rows, path))
-    return _table([header], column, is_strict=True)
+    return _table([header], column)
 
 
-def _is_even(header: Header) -> bool:
-    """Plain text may begin "Rumour, unverified", but its lines are not all cut alike."""
-    sizes = {len(line.cells) for line in islice(header.lines_below(), ROWS_ABOVE_HEADER)}
-    return sizes == {len(header.cells)}
+def _columns(column: str | None) -> Columns:
+    return Columns({"text": [column] if column else _USUAL_NAMES.split()}, required=["text"])
+
+
+def _header(find: Callable[[Columns], Header], column: str | None) -> Header:
+    """Find the header that has `column`, trying first the one whose names an error offers."""
+    usual = find(_columns(None))
+    if not column:
+        return usual
+    if usual.at is not None and _named(usual.names(), column):
+        return replace(usual, is_named=True)
+    asked = find(_columns(column))
+    return asked if asked.is_named else replace(usual, is_named=False)
+
+
+def _labels(names: Sequence[str]) -> list[str]:
+    """Say what to type for each column: its name, or its number where that is awkward."""
+    return distinct_names(
+        "" if len(name) > 40 or name.startswith("-") or _UNTYPABLE.search(name) else name
+        for name in names
+    )
+
+
+def _named(names: Sequence[str], column: str | None) -> list[str]:
+    """Find the names that `column` stands for, or without it the usual ones."""
+    for spellings in (_labels(names), names):
+        if column in spellings:
+            return [names[spellings.index(column)]]
+    return [names[at] for at in _columns(column).positions(names)]
+
+
+def _text_column(names: Sequence[str], sample: Sequence[Sequence[Any]], column: str | None) -> str:
+    """Choose the column that is asked for, else one with a usual name, else one with sentences."""
+    choices = _named(names, column)
+    with_sentences = [name for at, name in enumerate(names) if holds_sentences(sample, at)]
+    if not column and not {*choices} & {*with_sentences}:
+        # Headings that read as data are more likely a first row, with no header above it.
+        is_data = any(map(_NUMBER.fullmatch, names)) or any(map(is_statement, with_sentences))
+        choices = [] if is_data and with_sentences else choices or with_sentences
+    if len(choices) == 1:
+        return choices[0]
+    cause = "cannot tell which column holds the messages"
+    if column and not choices:
+        cause = f'there is no column "{column}"'
+    labels = dict(zip(names, _labels(names), strict=True))
+    offers = [_offer(name, labels[name]) for name in choices or names]
+    listed = ", ".join(offers[:MAX_CHOICES_SHOWN]) + (", …" if offers[MAX_CHOICES_SHOWN:] else "")
+    raise InputError(f"{cause}; give --column one of {listed}, or add a header row with `text`")
+
+
+def _offer(name: str, label: str) -> str:
+    return f'"{label}"' + ("" if label == name else f" ({_UNTYPABLE.sub(' ', name[:40]).strip()})")
+
+
+def _is_table(header: Header) -> bool:
+    """Tell a table from plain text, which may begin "Rumour, unverified" but is cut unevenly."""
+    sizes = {row.size for row in header.sample}
+    return header.is_named and header.at == 0 and sizes == {header.row.size} != {1}
 
 
 def _workbook(path: Path, column: str | None) -> MessageFile:
-    """Every sheet that names the column, or every sheet if none does."""
-    grids = sheets(path)
-    headers = [find_header(grid, column) for grid in grids if any(grid())] or [Header(grids[0])]
+    """Read every sheet that names the column, or every sheet if none does."""
+    headers = [_header(partial(find_header, grid), column) for grid in sheets(path)]
+    if not headers:
+        raise InputError(f"{path} holds no message to check")
     chosen = [header for header in headers if header.is_named] or headers
-    messages = _table(chosen, column, is_strict=False)
-    firsts = (next(header.grid()).place for header in headers if header not in chosen)
+    messages = _table(chosen, column)
+    firsts = (header.grid.top[0].place for header in headers if header not in chosen)
     unread = [f"{place} and on: not read, as it has no such column" for place in firsts]
     return replace(messages, notes=[*messages.notes, *unread])
 
 
-def _table(headers: Sequence[Header], column: str | None, is_strict: bool) -> MessageFile:
+def _table(headers: Sequence[Header], column: str | None) -> MessageFile:
     def column_of(header: Header) -> str:
-        samples = [line.cells for line in islice(header.lines_below(), ROWS_ABOVE_HEADER)]
-        return text_column(header.names(), samples, column)
+        names = header.names()
+        sample = [[*map(row.values.get, names)] for row in islice(header.rows(), SAMPLE_ROWS)]
+        return _text_column(names, sample, column)
 
     columns = list(map(column_of, headers))
 
     def rows() -> Iterator[MessageRow]:
         for header, name in zip(headers, columns, strict=True):
-            yield from (_table_row(line, header, name, is_strict) for line in header.lines_below())
+            for row in header.rows():
+                if row.fault:
+                    yield MessageRow(row.place, row.values, fault=row.fault)
+                else:
+                    yield _row(row.place, row.values, cell_text(row.values.get(name)))
 
-    above = (line.place for header in headers for line in islice(header.grid(), header.at or 0))
+    above = (row.place for header in headers for row in header.grid.top[: header.at or 0])
     return MessageFile(columns[0], rows, [f"{place}: taken for a title" for place in above])
-
-
-def _table_row(line: Line, header: Header, column: str, is_strict: bool) -> MessageRow:
-    """`is_strict` where a cell beyond the header may be a piece of a message that was split."""
-    names = header.names(line.width)
-    values = dict.fromkeys(names) | dict(zip(names, line.cells, strict=False))
-    if fault := line.fault or (TOO_WIDE if is_strict and line.width > len(header.cells) else ""):
-        return MessageRow(line.place, values, fault=fault)
-    return _row(line.place, values, cell_text(values[column]))
 
 
 def _text_rows(path: Path) -> Iterator[MessageRow]:
@@ -96,24 +170,22 @@ def _text_rows(path: Path) -> Iterator[MessageRow]:
 
 
 def _json(path: Path, column: str | None) -> MessageFile:
-    samples = [
-        row.values for row in islice(_json_records(path), ROWS_ABOVE_HEADER) if not row.fault
-    ]
+    samples = [row.values for row in islice(_json_records(path), SAMPLE_ROWS) if not row.fault]
     # Records may spell a name differently.
     names = list({key.casefold(): key for sample in samples for key in sample}.values())
     cells = [[sample.get(name) for name in names] for sample in samples]
-    chosen = text_column(names, cells, column) if samples else "text"
+    chosen = _text_column(names, cells, column) if samples else "text"
+    columns = Columns({"text": [chosen]}, required=["text"])
 
     def with_text(row: MessageRow) -> MessageRow:
-        found = (value for key, value in row.values.items() if is_named(key, chosen))
-        text = row.values.get(chosen, next(found, None))
+        text = row.values.get(chosen, columns.pick(row.values).get("text"))
         return row if row.fault else _row(row.place, row.values, "" if text is None else text)
 
     return MessageFile(chosen, lambda: map(with_text, _json_records(path)))
 
 
 def _json_records(path: Path) -> Iterator[MessageRow]:
-    """Line by line where each holds a record, whatever the suffix, so a bad one costs little."""
+    """Read JSON, line by line where each holds a record, so that a bad one costs little."""
     _, first = next(_filled_lines(path), ("", ""))
     if first.lstrip().startswith("[") or first.strip() == "{":
         yield from (_record(place, value) for place, value in json_records(path))

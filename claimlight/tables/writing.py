@@ -26,7 +26,7 @@ _NOT_XML = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\p{Cs}]|_(?=x[\d
 
 @contextmanager
 def new_file(path: Path, suffixes: Sequence[str]) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only once it is whole."""
+    """Give a file to write, which takes the place of `path` only once it is whole."""
     if path.suffix.lower() not in suffixes:
         raise InputError(f"cannot write {path}: its name must end in one of {', '.join(suffixes)}")
     if not path.parent.is_dir():
@@ -38,7 +38,7 @@ def new_file(path: Path, suffixes: Sequence[str]) -> Iterator[Path]:
 
 
 def write_records(path: Path, header: Sequence[str], records: Iterable[Record]) -> None:
-    """As JSON Lines, or else as a table of the header's fields."""
+    """Write JSON Lines, or else a table of the header's fields."""
     if path.suffix.lower() != ".jsonl":
         write_table(path, chain([header], ([one.get(name) for name in header] for one in records)))
         return
@@ -69,7 +69,7 @@ def _write_workbook(path: Path, rows: Iterable[Sequence[Any]]) -> None:
 
 
 def _cell(sheet: Any, value: Any) -> Any:
-    """Dates and numbers stay what they are, but for a number that Excel would round."""
+    """Make a text cell of anything but a date, or a number that Excel will not round."""
     if not isinstance(value, str | list | dict) and not (type(value) is int and abs(value) > 1e15):
         return value
     text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))

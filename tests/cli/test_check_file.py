@@ -54,6 +54,7 @@ def read(path, column=None):
         ("a.csv", f'id,text\n1,"{FIRST}"\n2,{SECOND}\n'),
         ("a.CSV", f"\ufeffMessages\r\n\r\nID; Message \r\n1;{FIRST}\r\n;\r\n2;{SECOND}"),
         ("a.csv", f"text\n{FIRST}\n{SECOND}\n"),
+        ("a.csv", f"```csv\ntext;id\n{FIRST};1\n{SECOND};2\n```\n"),
         ("a.csv", f"text;;\n{FIRST};;\n{SECOND};;\n"),
         ("a.csv", f'"{FIRST}"\n{SECOND}\n'),
         ("a.csv", f'id,text\n1,"{FIRST}"\nid,text\n2,{SECOND}\n'),
@@ -137,12 +138,13 @@ def test_the_column_may_be_named_in_any_case(save):
     ],
 )
 def test_a_bad_row_is_numbered_and_loses_no_other(save, run, tmp_path, name, content):
-    assert read(save(name, content)) == ["a b", "line 3!", "c, d"]
+    place = "row 3" if name == "a.csv" else "line 3"
+    assert read(save(name, content)) == ["a b", f"{place}!", "c, d"]
     status, _, notes = run(tmp_path / name, "--out", tmp_path / "out.xlsx")
     header, *rows = load_workbook(tmp_path / "out.xlsx").active.values
     errors = [row[header.index("error")] for row in rows]
-    assert (status, "line 3: not checked" in notes) == (0, True)
-    assert [error and error[:6] for error in errors] == [None, "line 3", None]
+    assert (status, f"{place}: not checked" in notes) == (0, True)
+    assert [error and error.partition(":")[0] for error in errors] == [None, place, None]
 
 
 def test_json_prints_the_same_checks_as_one_at_a_time(save, run, checker, monkeypatch):

@@ -46,6 +46,10 @@ def read(tmp_path):
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Our fact-checks, March\n\n" + CLEAN.replace("\n", "\n,,,,\n"),
+        "Our, own, list, of, what, we, checked\n" + CLEAN,
+        CLEAN.replace(
+            "\n喝醋能治哮喘,谣言", "\nverdict,statement,publisher,link,date\n谣言,喝醋能治哮喘"
+        ),
         CLEAN.replace(",", ";").replace("; fast", ", fast"),
         CLEAN.replace(",", "\t").replace("\t fast", ", fast"),
         CLEAN.replace("claim,rating,publisher,url", " CLAIM ,Verdict,Fact-checker,Link"),
@@ -113,7 +117,7 @@ def test_a_row_that_says_unrated_is_not_doubtful(read):
     assert ([one.rating for one in found.entries], found.notes) == (["unrated"], [])
 
 
-def test_doubtful_rows_are_reported_by_line(read):
+def test_doubtful_rows_are_reported_by_row(read):
     found = read(
         'claim,rating,url\n"Cats\nbark",Four kiwis,\n,False,\n'
         "Dogs mew,False,javascript:alert(1)\nDogs mew,false,\n"
@@ -123,21 +127,21 @@ def test_doubtful_rows_are_reported_by_line(read):
         ("false", "False", ""),
     ]
     assert found.notes == [
-        'line 2: unknown rating "Four kiwis", left unrated',
-        "line 4: skipped: it has no claim",
-        'line 5: "javascript:alert(1)" is not an http or https link, left out',
-        "line 6: skipped: it repeats line 5",
+        'row 2: unknown rating "Four kiwis", left unrated',
+        "row 3: skipped: it has no claim",
+        'row 4: "javascript:alert(1)" is not an http or https link, left out',
+        "row 5: skipped: it repeats row 4",
     ]
 
 
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
     [
-        ("claim,rating,date\nCats bark,False,03/04/2021\n", "a.csv", "line 2.*--date-order"),
-        ("claim,rating,date\nCats bark,False,soon\n", "a.csv", "line 2.*not a date"),
+        ("claim,rating,date\nCats bark,False,03/04/2021\n", "a.csv", "row 2.*--date-order"),
+        ("claim,rating,date\nCats bark,False,soon\n", "a.csv", "row 2.*not a date"),
         ("claim,notes\nCats bark,False\n", "a.csv", "claim, rating"),
-        ("claim,rating\nCats, I hear, bark,False\n", "a.csv", "line 2.*more cells"),
-        ('claim,rating\n"Cats bark,False\nDogs mew,False\n', "a.csv", "line 2.*quote"),
+        ("claim,rating\nCats, I hear, bark,False\n", "a.csv", "row 2.*more cells"),
+        ('claim,rating\n"Cats bark,False\nDogs mew,False\n', "a.csv", "row 2.*quote"),
         ("claim,rating\n猫会叫,真\n".encode("gbk"), "a.csv", "not UTF-8"),
         ('{"claim": "Cats bark", "rating": "False"}\n{"claim":\n', "a.jsonl", "line 2"),
         ("not a workbook", "a.xlsx", "Excel"),

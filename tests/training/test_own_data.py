@@ -30,7 +30,7 @@ def table(folder, rows, name="messages.csv"):
         ([HEADER, *FAKE, *REAL[:3]], "too few rows"),
         ([HEADER, *FAKE, *[REAL[0]] * 40], "too few rows"),
         ([HEADER], "too few rows"),
-        ([HEADER, *FAKE, *REAL, ("garlic", "maybe")], "unknown labels: 'maybe' (line 82)"),
+        ([HEADER, *FAKE, *REAL, ("garlic", "maybe")], "unknown labels: 'maybe' (row 82)"),
         ([HEADER, *((text, "1") for text, _ in FAKE)], "unknown labels: '1'"),
         ([("text", "topic"), *FAKE, *REAL], "label"),
     ],

@@ -1,4 +1,4 @@
-"""A user's own labelled messages, as a corpus."""
+"""Read a user's own labelled messages as a corpus."""
 
 import random
 import sys
@@ -11,9 +11,9 @@ from typing import get_args
 from claimlight.errors import InputError
 from claimlight.library.ratings import normalise_rating
 from claimlight.results import VERDICT_OF_RATING
-from claimlight.tables.cells import plain_name
+from claimlight.tables.cells import normalise_name
 from claimlight.tables.files import read_rows
-from claimlight.tables.reading import Columns, Row
+from claimlight.tables.header import Columns, Row
 from claimlight.text.language import has_chinese
 from claimlight.text.validation import validate
 
@@ -100,11 +100,11 @@ def _distinct(examples: Sequence[Example]) -> list[Example]:
 
 
 def _label(row: Row) -> Label | None:
-    """0 and 1 are unknown, as either may mean fake."""
+    """Read a row's label. 0 and 1 are unknown, as either may mean fake."""
     name = _cell(row, "label")
     return (
         "no_claim"
-        if plain_name(name) == "noclaim"
+        if normalise_name(name) == "noclaim"
         else VERDICT_OF_RATING.get(normalise_rating(name))
     )
 
