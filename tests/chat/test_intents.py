@@ -44,7 +44,9 @@ def model():
 
 
 def test_the_examples_here_are_not_training_text():
-    assert not {*EMERGENCIES, *NEAR_A_TOPIC} & {one.text for one in written_utterances()}
+    trained_on = {one.text for one in written_utterances()}
+    assert trained_on
+    assert trained_on.isdisjoint({*EMERGENCIES, *NEAR_A_TOPIC})
 
 
 @pytest.mark.parametrize("text", EMERGENCIES, ids=lambda text: text[-40:])

@@ -97,7 +97,7 @@ def test_the_commands(library, tmp_path, capsys):
     sheet = tmp_path / "checks.csv"
     sheet.write_text("claim,rating\nVinegar cures asthma,False\nCats can bark,Four kiwis\n")
     status, printed, notes = run("import", str(sheet))
-    assert (status, printed[:7], notes[:6]) == (0, "Added 2", "line 3")
+    assert (status, printed[:7], notes[:6]) == (0, "Added 2", "row 3:")
     assert run("import", str(sheet))[1].startswith("Added 0")
     found = json.loads(run("search", "醋能治哮喘", "--json")[1].splitlines()[0])
     assert found["claim"] == "Vinegar cures asthma"

@@ -8,6 +8,7 @@ from claimlight import Checker
 from claimlight.library.entry import BY_EDITOR, FactCheck
 from claimlight.matching.copies import opens_otherwise
 from claimlight.matching.message import Message
+from claimlight.results import evidence_of
 from claimlight.text.sentences import on_one_line
 
 CHAIN = (
@@ -19,9 +20,10 @@ CHINESE = "城东水库昨晚开始放水\n工程师发现大坝有裂缝\n下�
 
 @pytest.fixture
 def judged(empty_library):
-    def verdict_on(message, *entries):
+    def verdict_on(message, *entries, is_unrelated=False):
         empty_library.add(entries)
         check = Checker().check(message)
+        assert is_unrelated or evidence_of(check), "no fact-check was even considered"
         return check.verdict if check.basis == "fact_check" else None
 
     return verdict_on
@@ -74,9 +76,9 @@ def test_a_bare_link_gets_the_answer_of_the_entry_that_is_about_it(judged):
     entry = answer("Free stickers, today only! https://www.gift.example/Ab3?id=7", "false")
     assert judged("http://gift.example/Ab3/?utm_source=line&id=7", entry) == "fake"
     assert judged("gift.example/Ab3?id=7") == "fake"
-    assert judged("Scam, beware https://gift.example/Ab3?id=7") is None
-    assert judged("https://gift.example/Ab3?id=8") is None
-    assert judged("https://gift.example/ab3?id=7") is None
+    assert judged("Scam, beware https://gift.example/Ab3?id=7", is_unrelated=True) is None
+    assert judged("https://gift.example/Ab3?id=8", is_unrelated=True) is None
+    assert judged("https://gift.example/ab3?id=7", is_unrelated=True) is None
 
 
 def test_the_latest_answer_holds_in_other_words(judged):
@@ -132,7 +134,9 @@ def test_an_accusation_does_not_ride_on_a_true_sentence(checker):
     fact = "Antibiotics do not kill viruses."
     check = checker.check(f"{fact} The mayor stole the repair budget.")
     assert check.verdict == "unsure"
-    assert not any(one.weight and one.text in fact for one in check.segments)
+    marked = [one.text for one in check.segments if one.weight]
+    assert marked
+    assert not any(word in fact for word in marked)
     assert checker.check(f"{fact} See you at five.").verdict == "real"
 
 
@@ -149,7 +153,7 @@ def test_an_accusation_does_not_ride_on_a_true_sentence(checker):
 )
 def test_the_same_words_with_another_link_are_not_rated(judged, rated, rating, other):
     assert judged(rated, answer(rated, rating))
-    assert judged(other) is None
+    assert judged(other, is_unrelated=True) is None
 
 
 def test_a_sign_before_a_number_is_part_of_the_message():

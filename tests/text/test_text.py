@@ -8,7 +8,7 @@ from claimlight.text.language import detect_language
 from claimlight.text.links import links_in
 from claimlight.text.pasted import as_written
 from claimlight.text.sentences import sentence_spans
-from claimlight.text.words import word_spans
+from claimlight.text.words import GRAPHEME, word_spans
 
 AWKWARD = ["a", "É", "e\u0301", "致癌", "𰻞", " ", "\n", ". ", "。", "#", "@", "👩‍⚕️", "\u200b", "ﬃ"]
 texts = st.text() | st.lists(st.sampled_from(AWKWARD)).map("".join)
@@ -138,3 +138,8 @@ def test_only_what_an_app_added_is_blanked(pasted, left):
 )
 def test_a_link_has_one_spelling(text, link):
     assert links_in(text) == {link}
+
+
+@given(st.text("🇬🇧🇺a\u200d\u0301\u0903👩🏽\r\n\u0600"))
+def test_characters_are_cut_as_unicode_cuts_them(text):
+    assert GRAPHEME.findall(text) == regex.findall(r"\X", text)

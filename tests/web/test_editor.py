@@ -57,6 +57,7 @@ def test_every_page_is_closed_without_a_password(gateway):
 def test_every_page_needs_the_password_and_every_form_its_token(gateway):
     app = gateway(editor_password=PASSWORD)
     client, routes = app.test_client(), editors_routes(app)
+    assert {("GET", "/editor/library"), ("POST", "/editor/shares/delete")} <= {*routes}
     assert sign_in(client, "wrong").status_code == 403
     for method, path in routes:
         assert client.open(path, method=method).location == "/editor/sign-in"

@@ -53,6 +53,7 @@ def test_a_sign_is_found_named_and_marked(checker, text, kind, words):
     assert words.replace(" ", "").lstrip("£") in marked
     reply = check_reply(check, reply_language(text))
     (named,) = [one for one in reply.signs if one.kind == kind]
+    assert words in " ".join(named.quotes)
     assert all(part in reply.text for part in (named.name, named.why, *named.quotes))
     assert named.name in check_card(check)
 
@@ -60,7 +61,8 @@ def test_a_sign_is_found_named_and_marked(checker, text, kind, words):
 def test_a_sign_is_no_verdict_and_the_greeting_beside_it_is_not_marked(checker):
     check = checker.check(f"Hello Uncle. {PLEA}")
     assert (check.verdict, check.scam) == ("unsure", False)
-    assert {"Hello", "Uncle"}.isdisjoint(one.text for one in check.segments if one.weight)
+    marked = {one.text for one in check.segments if one.weight}
+    assert marked & {"Hello", "Uncle", "forward"} == {"forward"}
     assert "true warnings are urgent too" in check_reply(check, "en").advice
 
 
@@ -136,7 +138,7 @@ def test_a_sign_at_the_end_of_a_long_message_is_found(checker):
 def test_signs_lie_apart_between_whole_characters(checker, noise):
     text = f"🚨👩‍⚕️ {noise} {PRIZE} {noise}"
     edges = [edge for sign in checker.check(text).signs for edge in (sign.start, sign.end)]
-    assert edges == sorted(edges)
+    assert edges == sorted(edges) != []
     assert set(edges) <= character_boundaries(text)
 
 
