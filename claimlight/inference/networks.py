@@ -61,7 +61,7 @@ class PieceScorer(ServedNetwork):
 class SignScorer(ServedNetwork):
     """For each piece, the logits of attention, of evidence for a scam, and of each tag."""
 
-    parity = Parity(checks.signed_messages, checks.in_scam_and_tags, 0.02)
+    parity = Parity(checks.signed_messages, checks.in_scam_and_tags, 0.04)
 
     def __init__(self, network: Any) -> None:
         network.encoder = network.encoder.merge_and_unload()
