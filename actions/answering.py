@@ -19,7 +19,7 @@ from .turn import Turn
 
 
 class AdviseCare(Replying):
-    """An action of its own, so that the advice does not depend on the library."""
+    """Give urgent advice. A separate action, so that it does not depend on the library."""
 
     action = "action_advise_care"
 
@@ -31,7 +31,7 @@ class AdviseCare(Replying):
 
 @dataclass
 class CiteFactCheck(Replying):
-    """After urgent advice, as the message may hold a first-aid myth, or be a rumour after all."""
+    """Cite a fact-check after urgent advice, as the message may hold a myth after all."""
 
     action = "action_cite_fact_check"
     checker: Checker
@@ -49,7 +49,7 @@ class CiteFactCheck(Replying):
 
 @dataclass
 class AnswerQuestion(Replying):
-    """With its fact-check, its topic's answer, both, or "I have no answer"."""
+    """Answer with a fact-check, the topic's answer, both, or "I have no answer"."""
 
     action = "action_answer"
     checker: Checker

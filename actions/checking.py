@@ -50,7 +50,7 @@ class CheckMessage(Replying):
 
 @dataclass
 class Choose(AboutACheck):
-    """A fact-check that has been removed or outranked since it was offered has expired."""
+    """Show the fact-check that the reader picked, unless it is no longer among the matches."""
 
     action, without_a_check = "action_choose", "expired"
     checker: Checker
@@ -97,7 +97,7 @@ class ProbeVerdict(AboutACheck):
 
 
 def card(check: Check, turn: Turn) -> Reply:
-    """The check is remembered, for its buttons and for "why?"."""
+    """Make a check's reply with its buttons, and remember the check for them and for "why?"."""
     message = turn.remember(check.text, check, _is_small_talk(check))
     options = choices(check, message)
     offers = [*(["none"] if options else []), *_offers(check)]
@@ -110,7 +110,10 @@ def choices(check: Check, message: CheckedMessage) -> list[Button]:
 
 
 def _offers(check: Check) -> list[str]:
-    """A bare link or a single word has no verdict to act on, and small talk none to share."""
+    """Name the buttons that suit a check.
+
+    A bare link or a single word has no verdict to act on, and small talk none to share.
+    """
     if check.obstacle:
         return ["wrong", "ask"] if check.obstacle == "other_language" else []
     if _is_small_talk(check):

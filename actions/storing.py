@@ -18,7 +18,7 @@ from .turn import CheckedMessage, Turn
 
 @dataclass
 class Storing(AboutACheck):
-    """Only a button stores: a typed "share this" may be the end of a pasted rumour."""
+    """Store a check once a button confirms it: a typed "share this" may end a pasted rumour."""
 
     without_a_check = "nothing_to_save"
     checker: Checker

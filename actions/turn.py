@@ -46,10 +46,10 @@ class CheckedMessage:
 
 @dataclass
 class Turn:
-    """Either `text` was typed, or a `button` of the check `check_id` was pressed.
+    """One turn: either `text` was typed, or a `button` of the check `check_id` was pressed.
 
     `entry_id` is the fact-check that it chose, and `site` the address at which the reader reached
-    the gateway. `topic` fits this turn's question. `answered` is that of the last answer, unless
+    the web server. `topic` fits this turn's question. `answered` is that of the last answer, unless
     a check has come since.
     """
 
@@ -68,7 +68,7 @@ class Turn:
     def remember(
         self, text: str, shown: Check | None = None, is_small_talk: bool = False
     ) -> CheckedMessage:
-        """Only the latest small talk is kept, and only for its own buttons."""
+        """Add a message to the conversation's checks. Of small talk, only the latest is kept."""
         packed = (
             b64encode(zlib.compress(_CHECK.dump_json(shown, exclude={"html"}))) if shown else b""
         )

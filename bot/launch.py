@@ -10,13 +10,13 @@ from rasa.__main__ import main
 
 
 def exit_with_parent() -> None:
-    """The parent holds standard input open, and the system closes it however the parent ends."""
+    """Exit when standard input closes, which it does however the parent ends."""
     os.read(0, 1)
     os._exit(1)
 
 
 def record_without_text(*arguments: Any, **options: Any) -> logging.LogRecord:
-    """Rasa's errors quote users' messages, so only the place and the kind of error are kept."""
+    """Make a log record of only the place and kind of error, as Rasa's quote users' messages."""
     record = logging.LogRecord(*arguments, **options)
     error = sys.exc_info()[0]
     record.msg = f"{record.module}:{record.lineno} {error.__name__ if error else ''}"

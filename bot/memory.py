@@ -35,7 +35,7 @@ class RedisSlotStore(RedisTrackerStore):
         self.red = _redis()
 
     async def save(self, tracker: DialogueStateTracker, timeout: float | None = None) -> None:
-        """Rasa's own would add to the events that are stored already."""
+        """Overwrite the conversation with its slots. Rasa's own method would append events."""
         slots = self.serialise_tracker(_slots_of(tracker))
         self.red.set(self.key_prefix + tracker.sender_id, slots, ex=IDLE_SECONDS)
 
@@ -46,7 +46,7 @@ class RedisLocks(RedisLockStore):
         self.red = _redis()
 
     def save_lock(self, lock: TicketLock) -> None:
-        """It expires, as a copy that is killed leaves its locks behind."""
+        """Save a lock with an expiry, as a server that is killed leaves its locks behind."""
         self.red.set(self.key_prefix + lock.conversation_id, lock.dumps(), ex=IDLE_SECONDS)
 
 
@@ -61,6 +61,6 @@ def _slots_of(tracker: DialogueStateTracker) -> DialogueStateTracker:
 
 
 def _redis() -> Redis:
-    """From a URL, which Rasa's settings do not take."""
+    """Connect to Redis by URL, which Rasa's settings do not take."""
     url = os.environ["CLAIMLIGHT_REDIS_URL"].strip()
     return Redis.from_url(url, decode_responses=True, socket_timeout=REDIS_SECONDS)

@@ -1,4 +1,4 @@
-"""The Checker: one message in, one verdict out. Rasa, Flask and the command line all call it."""
+"""The Checker, which Rasa, Flask and the command line all call, and its cache of recent checks."""
 
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -113,7 +113,7 @@ class Checker:
 
 
 def checker_with(parts: Parts) -> Checker:
-    """Make a Checker of parts that others use too, as a server's do. Not public."""
+    """Make a Checker that shares its parts with others, as a server's does. Not public."""
     checker = Checker()
     checker._parts = parts
     return checker
@@ -136,7 +136,7 @@ class RecentChecks:
     def get_or_make(
         self, texts: Sequence[str], conditions: Hashable, make: Callable[[list[str]], list[Check]]
     ) -> list[Check]:
-        """`make` is given the texts that have not been checked under these conditions."""
+        """Return each text's check, calling `make` on those not cached under these conditions."""
         with self._lock:
             known = {text: one for text in texts if (one := self._checks.get((text, conditions)))}
         missing = [text for text in dict.fromkeys(texts) if text not in known]

@@ -25,7 +25,10 @@ Part = TypeVar("Part")
 
 @dataclass
 class Parts:
-    """The folders and `library_url` are as in Checker. A check may take `seconds_per_check`."""
+    """Loads and holds the models and the library.
+
+    The folders and `library_url` are as in Checker. A check may take `seconds_per_check`.
+    """
 
     classifier: Folder = None
     matcher: Folder = None
@@ -80,7 +83,7 @@ class Parts:
         return Pipeline(classifier, tagger, finder, reader.thresholds)
 
     def _once(self, name: Hashable, load: Callable[[], Part]) -> Part:
-        """Each part has its own lock, so that checks go on while the probe's models load."""
+        """Load a part once, under its own lock, so checks go on while the probe's models load."""
         with self._locks.setdefault(name, Lock()):
             if name not in self._loaded:
                 self._loaded[name] = load()

@@ -39,7 +39,7 @@ def user_data_folder() -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only once it is whole."""
+    """Yield a temporary file to write, which replaces `path` only once it is whole."""
     partial = path.with_name(f".{uuid4().hex}{path.suffix}")
     try:
         yield partial

@@ -44,7 +44,7 @@ Highlight = Literal["pooling", "vote"]
 
 @dataclass(frozen=True)
 class Pipeline:
-    """With no finder, wording alone is judged."""
+    """Runs the models on messages and builds their Checks. With no finder, only wording counts."""
 
     classifier: "Classifier"
     tagger: "Tagger"
@@ -52,14 +52,14 @@ class Pipeline:
     thresholds: Mapping[str, float]
 
     def version(self) -> str:
-        """Changes whenever a verdict might."""
+        """Return a token that changes whenever a verdict might."""
         return self.finder.search.refresh().token if self.finder else ""
 
     def check_all(self, texts: Sequence[str], highlight: Highlight = "pooling") -> list[Check]:
         messages = [Message(text) for text in texts]
         written = [message.written for message in messages]
-        readings, taggings = self.classifier.read_all(written), self.tagger.read_all(written)
-        read = zip(messages, readings, taggings, strict=True)
+        all_scores, taggings = self.classifier.read_all(written), self.tagger.read_all(written)
+        read = zip(messages, all_scores, taggings, strict=True)
         return [self._check(*one, highlight) for one in read]
 
     def opposes(self, text: str, claim: str) -> bool:
@@ -73,10 +73,10 @@ class Pipeline:
         return stance.about * (1 - stance.passes) >= 0.5
 
     def _check(
-        self, message: Message, reading: TokenScores, tagging: "Tagging", highlight: Highlight
+        self, message: Message, scores: TokenScores, tagging: "Tagging", highlight: Highlight
     ) -> Check:
         text, language = message.text, detect_language(message.written)
-        probability = round(reading.fake_probability, 4)
+        probability = round(scores.fake_probability, 4)
         obstacle = find_obstacle(message.written, language)
         rulings, unread = [], 0
         if self.finder:
@@ -88,7 +88,7 @@ class Pipeline:
             unmarked = (Segment(text, 0.0),)
             return Check(text, language, verdict, "none", probability, unmarked, (), obstacle)
 
-        claims = [_checked_claim(ruling, reading, language) for ruling in rulings]
+        claims = [_checked_claim(ruling, scores, language) for ruling in rulings]
         signs: tuple[Sign, ...] = ()
         scam = False
         # The stance model has read all of a message that it vouches for.
@@ -98,23 +98,23 @@ class Pipeline:
             if scam:
                 claims = _as_a_scam(claims, message, probability)
             else:
-                claims += self._unchecked_claims(message, reading, rulings, language)
+                claims += self._unchecked_claims(message, scores, rulings, language)
         claims.sort(key=lambda claim: claim.start)
         pieces = {one.span: one.cited[0][0].pieces for one in rulings if one.verdict or not scam}
-        scores = reading.votes if highlight == "vote" else reading.suspicion()
-        segments = highlight_claims(text, claims, pieces, signs, reading, scores)
+        piece_scores = scores.votes if highlight == "vote" else scores.suspicion()
+        segments = highlight_claims(text, claims, pieces, signs, scores, piece_scores)
         verdict, basis = combine(claims)
         judged = verdict, basis, probability, segments, tuple(claims)
         return Check(text, language, *judged, None, unread, signs, scam)
 
     def _unchecked_claims(
-        self, message: Message, reading: TokenScores, rulings: Sequence[Ruling], language: Language
+        self, message: Message, scores: TokenScores, rulings: Sequence[Ruling], language: Language
     ) -> list[Claim]:
         # A debunk is worded like the myth that it quotes, so beside a match wording shows nothing.
-        whole = 0 if rulings else reading.fake_probability
+        whole = 0 if rulings else scores.fake_probability
         claims = []
         for span in message.chunks:
-            sentence = reading.within(*span)
+            sentence = scores.within(*span)
             score = sentence.fake_probability
             is_claim = sentence.claim_probability >= 0.5 or score >= LEANS_FAKE
             if is_claim and not any(overlaps(span, ruling.span) for ruling in rulings):
@@ -124,18 +124,18 @@ class Pipeline:
 
 
 def _as_a_scam(checked: Sequence[Claim], message: Message, probability: float) -> list[Claim]:
-    """The whole message is the deceit, unless a fact-check has already found it false."""
+    """Make the whole message one fake claim, unless a fact-check has already found it false."""
     fake = [claim for claim in checked if claim.verdict == "fake"]
     return fake or [Claim(*message.span, "fake", "classifier", probability)]
 
 
-def _checked_claim(ruling: Ruling, reading: TokenScores, language: Language) -> Claim:
+def _checked_claim(ruling: Ruling, scores: TokenScores, language: Language) -> Claim:
     evidence = tuple(
         _evidence(finding.entry, stance, bool(ruling.verdict), language)
         for finding, stance in ruling.cited
     )
     basis: Basis = "fact_check" if ruling.verdict else "classifier"
-    probability = round(reading.within(*ruling.span).fake_probability, 4)
+    probability = round(scores.within(*ruling.span).fake_probability, 4)
     return Claim(*ruling.span, ruling.verdict or "unsure", basis, probability, evidence)
 
 

@@ -17,8 +17,11 @@ LEANS_FAKE = 0.8
 
 @dataclass(frozen=True)
 class Thresholds:
-    """`sure` and `possible` are for a match, and `side` for a stance. `real` takes a side of
-    `vouch`, and a chance of `no_more` that the message claims nothing else."""
+    """The fitted cut-offs for one language.
+
+    `sure` and `possible` are for a match, and `side` for a stance. `real` takes a side of `vouch`,
+    and a chance of `no_more` that the message claims nothing else.
+    """
 
     sure: float
     possible: float
@@ -68,7 +71,7 @@ def stance_of(finding: "Finding", limits: Thresholds) -> Stance:
 
 
 def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
-    """Of one sure match. None where it sides with the truth, but may claim more than that."""
+    """Judge one sure match. None where it sides with the truth, but may claim more than that."""
     rating, stance = _case(finding, limits)
     if (rating, stance) in {("false", "agrees"), ("true", "disagrees")}:
         return "fake"
@@ -80,7 +83,7 @@ def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
 
 
 def judge_wording(sentence: float, message: float, fake_above: float) -> Verdict:
-    """From the two fake probabilities. A calm lie is worded like the truth, so never `real`."""
+    """Judge by two fake probabilities. A calm lie is worded like the truth, so never `real`."""
     return "fake" if min(sentence, message) >= fake_above else "unsure"
 
 
@@ -93,12 +96,12 @@ def confident_signs(
 
 
 def is_editors_doubt(ruling: Ruling) -> bool:
-    """They have seen it and not found it false, which outweighs any model's warning of a scam."""
+    """Whether editors answered it and did not find it false, which outweighs a scam warning."""
     return ruling.verdict in ("unsure", "real") and ruling.cited[0][0].entry.is_by_editor
 
 
 def combine(claims: Sequence[Claim]) -> tuple[Verdict, Basis]:
-    """One claim can make a message fake, but only all of them together can make it real."""
+    """Give the message's verdict: one claim can make it fake, but only all can make it real."""
     for verdict in ("fake", "unsure", "real"):
         if bases := {claim.basis for claim in claims if claim.verdict == verdict}:
             return verdict, "fact_check" if "fact_check" in bases else "classifier"
@@ -110,7 +113,7 @@ def _case(finding: "Finding", limits: Thresholds) -> tuple[Rating, Stance]:
 
 
 def _is_outranked(finding: "Finding", others: Sequence["Finding"]) -> bool:
-    """By one that covers most of the same words."""
+    """Whether a finding of higher rank covers most of the same words."""
     own = finding.extent
     higher = (one for one in others if one.entry.rank > finding.entry.rank)
     return any(len(own & one.extent) >= len(own) / 2 for one in higher)
@@ -141,7 +144,7 @@ def _weigh(findings: Sequence["Finding"], limits: Thresholds) -> Ruling:
 
 
 def _by_place(findings: Sequence["Finding"]) -> list[list["Finding"]]:
-    """Those whose sentences overlap are about one claim. Each group keeps the order given."""
+    """Group findings whose sentences overlap, as they are about one claim, keeping their order."""
     places: list[Span] = []
     for span in sorted(one.span for one in findings):
         places.append(hull([places.pop(), span]) if places and overlaps(places[-1], span) else span)

@@ -103,8 +103,11 @@ class Edit:
 
 @dataclass(frozen=True)
 class Paraphrase:
-    """`probability` is that of its own label. With claimlight's own classifier as the victim,
-    `verdict`, `basis` and `fake_probability` are the whole Checker's."""
+    """A rewording that a probe found.
+
+    `probability` is that of its own label. With claimlight's own classifier as the victim,
+    `verdict`, `basis` and `fake_probability` are the whole Checker's.
+    """
 
     text: str
     label: str

@@ -23,7 +23,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _origins(text: str) -> set[str]:
-    """Spell each as a browser does."""
+    """Parse a list of origins, spelling each as a browser does."""
     return {one if one == "*" else _origin(_address(one)) for one in _listed(text)}
 
 

@@ -1,4 +1,4 @@
-"""Save a run's progress, so that it can go on after being stopped."""
+"""Save a run's progress, so that it can go on after being stopped, and save a finished model."""
 
 import json
 from collections import defaultdict
@@ -82,13 +82,13 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def options_of(recipe: Schedule, processes: int, data: object) -> Options:
-    """All that decides which batch a step takes, as it is after saving."""
+    """Collect all that decides which batch a step takes, in the form that it has once saved."""
     options = asdict(recipe) | {"number of processes": processes, "set of data": digest(data)}
     return json.loads(json.dumps(options))
 
 
 def save_standard_folder(model: Any, tokenizer: Any, longest: int, out: Path) -> None:
-    """`longest` is the most pieces that the model was trained to read."""
+    """Save in Hugging Face's format. `longest` is the most pieces that it was trained to read."""
     limited = copy(tokenizer)
     limited.model_max_length = longest
     limited.save_pretrained(out)

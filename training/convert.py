@@ -37,7 +37,7 @@ def checkthat2022(archive: bytes) -> str:
 
 
 def snopes2020(archive: bytes) -> str:
-    """The source is not valid JSON, as some quotes are bare, but each field has its own line."""
+    """Read the stories line by line, as bare quotes make the source invalid JSON."""
     stories: dict[str, dict[str, str]] = {}
     for _, text in _members(archive, "*-stories.json"):
         for block in re.split(r"(?m)^ +\{$", text)[1:]:
@@ -48,7 +48,7 @@ def snopes2020(archive: bytes) -> str:
 
 
 def factgpt(source: bytes) -> str:
-    """The rows whose claim has a SHA-256 with an even first byte."""
+    """Keep the rows whose claim has a SHA-256 with an even first byte."""
 
     def is_kept(row: dict[str, str]) -> bool:
         claim = row["input"].rpartition("\nClaim: ")[2].removesuffix("Answer:").strip()
@@ -65,7 +65,7 @@ def checked(archive: bytes) -> str:
 
 
 def ced(archive: bytes) -> str:
-    """A post's label is the folder that holds its reposts."""
+    """Convert the posts, labelling each by the folder that holds its reposts."""
     rumours = {name for name, _ in _members(archive, "*/CED_Dataset/rumor-repost/*.json")}
     members = _members(archive, "*/CED_Dataset/original-microblog/*.json")
     in_order = sorted(members, key=lambda member: int(member[0].partition("_")[0]))
@@ -82,7 +82,7 @@ def ced(archive: bytes) -> str:
 
 
 def cofacts(links_zip: bytes, replies_zip: bytes, *message_tables: bytes) -> str:
-    """Messages come without their article's id, but that is a hash of the text."""
+    """Join messages to their replies, by the hash of the text that is an article's id."""
     replies = {row["id"]: row for row in _zipped_rows(replies_zip)}
     answers = defaultdict(list)
     for link in _zipped_rows(links_zip):
@@ -115,7 +115,7 @@ CONVERTERS: dict[str, Callable[..., str]] = {
 
 
 def convert(name: str) -> Path:
-    """Nothing is written unless the result matches its checksum."""
+    """Download and convert a data set. Nothing is written unless its checksum matches."""
     (entry,) = (entry for entry in catalogue()[name]["files"] if "derived_from" in entry)
     sources = [_download(url) for url in entry["derived_from"]]
     try:

@@ -45,7 +45,7 @@ class Recipe(Schedule):
 
 @dataclass(frozen=True, kw_only=True)
 class HardeningRecipe(Schedule):
-    """Goes on from a trained classifier, by default the shipped one."""
+    """Hardening, which goes on from a trained classifier, by default the shipped one."""
 
     start_from: str = SHIPPED
     probed: int = 400
@@ -69,7 +69,7 @@ class PlainRecipe(Schedule):
 
 @dataclass(frozen=True, kw_only=True)
 class GeneratorRecipe(Schedule):
-    """By default of the paper's size: BERT-base's, with 60,000 pieces."""
+    """The generator, by default of the paper's size: BERT-base's, with 60,000 pieces."""
 
     text: tuple[str, ...] = ()
     vocabulary_size: int = 60_000

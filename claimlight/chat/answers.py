@@ -9,7 +9,7 @@ from claimlight.paths import shipped
 
 @dataclass(frozen=True)
 class Topic:
-    """`questions` and `answer` go by language. `date_is` may be `consulted`."""
+    """A topic's questions and answer, by language, and its source. `date_is` may be `consulted`."""
 
     name: str
     questions: dict[str, list[str]]

@@ -65,7 +65,7 @@ class Bot:
         return replies[0].type == "check"
 
     def is_alive(self) -> bool:
-        """Needs no model and no store, so a busy server or a lost database does not fail it."""
+        """Ping Rasa. It needs no model or store, so load or a lost database does not fail it."""
         try:
             return bool(self._request("GET", "", HEALTH_SECONDS))
         except BotUnavailableError:

@@ -1,4 +1,4 @@
-"""Replies that offer a reader possible matches, or answer their choice."""
+"""Replies that offer possible matches, or answer a button: a choice, or a share."""
 
 import regex
 
@@ -40,7 +40,7 @@ def none_chosen_reply(check: Check, language: str, ask: Button) -> TextReply:
 
 
 def no_answer_reply(check: Check, language: str, *buttons: Button) -> TextReply:
-    """The buttons quote any fact-checks that come close, as a question may be about a rumour."""
+    """Say that there is no answer. The buttons quote any fact-checks that come close."""
     say = phrases(language)
     text = lines(say["no_answer"], say["may_help"] if possible_matches(check) else "")
     return TextReply(text=text, locale=language, buttons=buttons)

@@ -12,8 +12,11 @@ KEY_NAME = "claimlight:conversation-key"
 
 
 class Conversations:
-    """Ids are signed, so none needs storing. The key lives where the conversations do: in this
-    process, or in the Redis that all copies share."""
+    """Issue and verify conversation ids.
+
+    They are signed, so none needs storing. The key lives where the conversations do: in this
+    process, or in the Redis that all copies share.
+    """
 
     def __init__(self, redis_url: str | None = None) -> None:
         self._own_key = secrets.token_bytes(32)
@@ -33,7 +36,7 @@ class Conversations:
         return conversation
 
     def _signer(self) -> Signer:
-        """Asks Redis each time, so that the copies still agree after it has been emptied."""
+        """Make a signer. Redis is asked each time, so copies still agree after it is emptied."""
         if not self._redis:
             return Signer(self._own_key)
         try:

@@ -28,7 +28,7 @@ SETTINGS_FILE = "intents.json"
 # A person's own words stand before or after what they paste, so only the ends are read.
 CHARACTERS_AT_AN_END, SENTENCES_AT_AN_END = 300, 2
 
-# A net under the model, which misses some of the classic signs.
+# A fallback for the model, which misses some of the classic signs.
 _EMERGENCY = regex.compile(in_any_language("EMERGENCY"))
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|\?")
 # It opens any polite question, so it is no request for a check.
@@ -37,14 +37,14 @@ _DISEASE = regex.compile(r"covid|新冠(?:病毒)?")
 
 
 class Intent(NamedTuple):
-    """`topic` is the one whose answer fits a question, if any does."""
+    """What a message asks for. `topic` is the one whose answer fits a question, if any does."""
 
     name: Literal["emergency", "question", "claim"]
     topic: str = ""
 
 
 class Scores(NamedTuple):
-    """Probabilities. `fit` is that of the likeliest `topic`."""
+    """The intent model's probabilities. `fit` is that of the likeliest `topic`."""
 
     emergency: float
     question: float
@@ -54,7 +54,7 @@ class Scores(NamedTuple):
 
 @dataclass(frozen=True)
 class Features:
-    """A text's vector, beside which of the known words and pairs of words it has."""
+    """Turn texts into rows: an embedding, and which of the known n-grams each has."""
 
     embed: Embedder
     columns: dict[str, int]
@@ -69,7 +69,10 @@ class Features:
 
 @dataclass(frozen=True)
 class IntentModel:
-    """The columns of `weights` are for an emergency, a question, no topic, and each topic."""
+    """A linear model of intents.
+
+    The columns of `weights` are for an emergency, a question, no topic, and each topic.
+    """
 
     features: Features
     weights: NDArray[np.float32]
@@ -107,18 +110,23 @@ class IntentModel:
 
 
 def ngrams(spelled: str) -> set[str]:
-    """Stems or Chinese characters, alone and in pairs. Function words count: they do the asking."""
+    """List stems or Chinese characters, alone and in pairs. Function words count, as they ask."""
     words = Stemmer("english", 0).stemWords(_WORD.findall(spelled))
     return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
 
 
 def parts(text: str) -> list[str]:
-    """The whole, and then single sentences, as a sign of danger is easily lost among others."""
+    """Return the whole text and its outer sentences, as a sign of danger is lost among others."""
     if len(text) > 2 * CHARACTERS_AT_AN_END:
         text = f"{text[:CHARACTERS_AT_AN_END]}\n{text[-CHARACTERS_AT_AN_END:]}"
     message = Message(text)
     ends = message.chunks[:SENTENCES_AT_AN_END] + message.chunks[-SENTENCES_AT_AN_END:]
     return list(dict.fromkeys([message.written, *(message.written[slice(*one)] for one in ends)]))
+
+
+def describes_emergency(text: str) -> bool:
+    """Whether a text, normalised for search, names a classic sign of an emergency."""
+    return bool(_EMERGENCY.search(text))
 
 
 def _asks_for_a_check(text: str) -> bool:
@@ -127,10 +135,5 @@ def _asks_for_a_check(text: str) -> bool:
 
 
 def _unnamed(spelled: str) -> str:
-    """The embedder is older than the disease, and its name would outweigh what is asked."""
+    """Replace COVID's name by "the virus". The embedder predates it, and would overweigh it."""
     return _DISEASE.sub(lambda name: "the virus" if name[0].isascii() else "病毒", spelled)
-
-
-def describes_emergency(text: str) -> bool:
-    """`text` is in plain spelling."""
-    return bool(_EMERGENCY.search(text))

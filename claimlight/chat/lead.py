@@ -19,7 +19,7 @@ _FAKE, _REAL = {"false_agrees", "true_disagrees"}, {"false_disagrees", "true_agr
 
 @dataclass(frozen=True)
 class Lead:
-    """`case` is the key of its phrases, and `evidence` the sure match that it quotes."""
+    """What a card says first. `case` keys its phrases; `evidence` is the sure match it quotes."""
 
     case: str
     tone: Tone
@@ -52,7 +52,7 @@ def possible_matches(check: Check) -> list[Evidence]:
 
 
 def relation(evidence: Evidence) -> str:
-    """A stance, `unclear` or `possible`. Without `match`, `related` meant another claim."""
+    """Return the stance, `unclear` or `possible`. Without `match`, `related` is another claim."""
     if evidence.match == "possible":
         return "possible"
     return "unclear" if evidence.match and evidence.stance == "related" else evidence.stance

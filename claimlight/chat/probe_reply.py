@@ -32,7 +32,7 @@ def probe_reply(probe: Probe, language: str) -> ProbeReply:
 
 
 def parts_of(text: str, paraphrase: Paraphrase) -> list[Part]:
-    """Unchanged text and edits in turn, ready cut, so that no page needs Python's offsets."""
+    """Cut a paraphrase into unchanged text and edits, so that no page needs Python's offsets."""
     parts: list[Part] = []
     position = 0
     for edit in paraphrase.edits:

@@ -1,4 +1,4 @@
-"""Put a check into words, as the Reply objects of the chat API."""
+"""Put checks and answers into words, as the Reply objects of the chat API."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,7 +43,7 @@ def phrase_reply(name: str, language: str, *buttons: Button) -> TextReply:
 
 
 def check_reply(check: Check, language: str, *buttons: Button) -> CheckReply:
-    """Only with buttons to answer it does a possible match ask a question."""
+    """Word a check. A possible match asks a question only if there are buttons to answer it."""
     check = localised(check, language)
     say, lead = phrases(language), lead_of(check)
     case = "choose" if lead.case == "possible" and buttons else lead.case
@@ -104,7 +104,7 @@ def source_reply(topic: Topic, language: str) -> TextReply:
 
 
 def localised(check: Check, language: str) -> Check:
-    """The starter library's text in the reader's script. Others' words stay as published."""
+    """Put the starter library's text in the reader's script. Others' words stay as published."""
 
     def own(one: Evidence) -> Evidence:
         if one.origin != BY_MODEL:
@@ -121,7 +121,7 @@ def wording_score(fake_probability: float) -> int:
 
 
 def suspect_words(check: Check) -> list[str]:
-    """The strongest first."""
+    """List the highlighted words, the strongest first."""
     ranked = sorted(check.segments, key=lambda segment: -segment.weight)
     return list(dict.fromkeys(segment.text for segment in ranked if segment.weight))[:WORDS_NAMED]
 
@@ -132,7 +132,7 @@ def wording_warning(check: Check, language: str) -> str:
 
 
 def quotation(claim: str, most: int = IN_A_HEADLINE) -> str:
-    """On one line, as a claim may be a whole message."""
+    """Shorten a claim and put it on one line, as it may be a whole message."""
     return shortened(" ".join(claim.split()), most // 2 if detect_language(claim) == "zh" else most)
 
 
@@ -153,6 +153,28 @@ def authorship(evidence: Sequence[Evidence], language: str) -> list[str]:
     return [phrases(language)[note] for origin, note in notes.items() if origin in origins]
 
 
+def named_signs(check: Check, language: str) -> tuple[SignWording, ...]:
+    """Word each kind of sign once, in the order in which the message shows them."""
+    quotes: dict[SignKind, dict[str, None]] = {}
+    for sign in check.signs:
+        quote = shortened(" ".join(check.text[sign.start : sign.end].split()), LONGEST_QUOTE)
+        quotes.setdefault(sign.kind, {})[quote] = None
+    say = phrases(language)["sign"]
+    return tuple(
+        SignWording(kind, say[kind]["name"], say[kind]["why"], tuple(own)[:QUOTES_OF_A_KIND])
+        for kind, own in quotes.items()
+    )
+
+
+def sign_lines(check: Check, language: str) -> list[str]:
+    say = phrases(language)
+    lines = [say["signs_heading"]]
+    for sign in named_signs(check, language):
+        quotes = say["separator"].join(say["quote"].format(word=one) for one in sign.quotes)
+        lines.append(say["sign_format"].format(name=sign.name, quotes=quotes, why=sign.why))
+    return lines
+
+
 def _headline(case: str, lead: Lead, language: str) -> str:
     claim = quotation(lead.evidence.claim) if lead.evidence else ""
     return str(phrases(language)["headline"][case].format(claim=claim))
@@ -165,7 +187,7 @@ def _wording(check: Check, claim: Claim, language: str) -> ClaimWording:
 
 
 def _grounds(check: Check, language: str) -> list[str]:
-    """Each claim that has fact-checks, with them; then the signs, or else the marked words."""
+    """List each claim with its fact-checks; then the signs, or else the marked words."""
     say, possible = phrases(language), possible_matches(check)
     grounds = []
     for claim in check.claims:
@@ -203,25 +225,3 @@ def _caveat(check: Check, language: str) -> str:
     if check.unverified:
         caveats.append(say["unverified"].format(count=check.unverified))
     return say["space"].join(caveats)
-
-
-def named_signs(check: Check, language: str) -> tuple[SignWording, ...]:
-    """Each kind once, in the order in which the message shows them."""
-    quotes: dict[SignKind, dict[str, None]] = {}
-    for sign in check.signs:
-        quote = shortened(" ".join(check.text[sign.start : sign.end].split()), LONGEST_QUOTE)
-        quotes.setdefault(sign.kind, {})[quote] = None
-    say = phrases(language)["sign"]
-    return tuple(
-        SignWording(kind, say[kind]["name"], say[kind]["why"], tuple(own)[:QUOTES_OF_A_KIND])
-        for kind, own in quotes.items()
-    )
-
-
-def sign_lines(check: Check, language: str) -> list[str]:
-    say = phrases(language)
-    lines = [say["signs_heading"]]
-    for sign in named_signs(check, language):
-        quotes = say["separator"].join(say["quote"].format(word=one) for one in sign.quotes)
-        lines.append(say["sign_format"].format(name=sign.name, quotes=quotes, why=sign.why))
-    return lines

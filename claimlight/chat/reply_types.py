@@ -19,7 +19,10 @@ class Button:
 
 @dataclass(frozen=True, kw_only=True)
 class BaseReply:
-    """`locale` is `en`, `zh` or `zh-Hant`, and `language` is that without its script."""
+    """The fields that every reply has.
+
+    `locale` is `en`, `zh` or `zh-Hant`, and `language` is that without its script.
+    """
 
     text: str
     locale: str
@@ -50,8 +53,9 @@ class Chosen:
 
 @dataclass(frozen=True, kw_only=True)
 class TextReply(BaseReply):
-    """The answer to a button may also have `share` or `chosen`, and `advice` to stand above it.
+    """A reply in plain text.
 
+    The answer to a button may also have `share` or `chosen`, and `advice` to stand above it.
     `links` are the sources' addresses in `text`. Any other may be a rumour's, and is no link.
     """
 
@@ -81,7 +85,7 @@ class SignWording:
 
 @dataclass(frozen=True, kw_only=True)
 class CheckReply(BaseReply):
-    """`claims` is in the order of `check.claims`."""
+    """A check, put into words. `claims` is in the order of `check.claims`."""
 
     type: Literal["check"] = "check"
     check: Check
@@ -95,7 +99,10 @@ class CheckReply(BaseReply):
 
 @dataclass(frozen=True)
 class ParaphraseWording:
-    """A part is {"text"} or {"old", "new"}. The wording scores are out of 100."""
+    """A paraphrase, put into words.
+
+    A part is {"text"} or {"old", "new"}. The wording scores are out of 100.
+    """
 
     parts: list[Part]
     before: int
@@ -106,7 +113,7 @@ class ParaphraseWording:
 
 @dataclass(frozen=True, kw_only=True)
 class ProbeReply(BaseReply):
-    """`paraphrases` is in the order of `probe.paraphrases`."""
+    """A probe, put into words. `paraphrases` is in the order of `probe.paraphrases`."""
 
     type: Literal["probe"] = "probe"
     probe: Probe

@@ -50,7 +50,7 @@ def add_model_options(parser: ArgumentParser) -> None:
 
 
 def chosen_models(arguments: Namespace) -> dict[str, Any]:
-    """As a Checker takes them."""
+    """Collect the model folders given, as keyword arguments for a Checker."""
     jobs = "classifier", "matcher", "stance", "signs"
     return {job: getattr(arguments, job, None) for job in jobs}
 

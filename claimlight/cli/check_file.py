@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _survey(path: Path, messages: MessageFile) -> tuple[int, list[str]]:
-    """A first reading gives the rows' number and columns, and meets a broken file early."""
+    """Count the rows and list the columns, in a first pass that also finds a broken file early."""
     count, good, columns, first_fault = 0, 0, {}, ""
     for row in messages.rows():
         count, good = count + 1, good + (not row.fault)
@@ -84,6 +84,6 @@ def _totals(counts: Counter[str]) -> str:
 
 
 def _print(line: str) -> None:
-    """Only on a terminal must the progress bar make way."""
+    """Print a line, clearing the progress bar first if the output is a terminal."""
     with tqdm.external_write_mode() if sys.stdout.isatty() else nullcontext():
         print(line, flush=True)

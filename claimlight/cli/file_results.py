@@ -1,4 +1,4 @@
-"""Write each row with its result, as a table, JSON Lines or a page."""
+"""Check a file's rows, and write each with its result: as a table, JSON Lines or a page."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -29,8 +29,17 @@ BATCH = 32
 Checked = tuple[MessageRow, Check | None]
 
 
+def check_rows(
+    rows: Iterable[MessageRow], check_all: Callable[[Sequence[str]], list[Check]]
+) -> Iterator[Checked]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, BATCH)):
+        checks = iter(check_all([row.text for row in batch if not row.fault]))
+        yield from ((row, None if row.fault else next(checks)) for row in batch)
+
+
 def write_results(path: Path, columns: Sequence[str], checked: Iterable[Checked]) -> None:
-    """The input's `columns` keep their names, so a result that has the same one gives way."""
+    """Write rows with their results. A result named like one of the `columns` gets a prefix."""
     results = [*RESULTS, "check"] if path.suffix.lower() == ".jsonl" else RESULTS
     names = {name: _unused(name, columns) for name in results}
 
@@ -92,12 +101,3 @@ def _result(row: MessageRow, check: Check | None) -> dict[str, Any]:
 def _unused(name: str, columns: Sequence[str]) -> str:
     is_taken = name in (column.casefold() for column in columns)
     return _unused(f"claimlight_{name}", columns) if is_taken else name
-
-
-def check_rows(
-    rows: Iterable[MessageRow], check_all: Callable[[Sequence[str]], list[Check]]
-) -> Iterator[Checked]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH)):
-        checks = iter(check_all([row.text for row in batch if not row.fault]))
-        yield from ((row, None if row.fault else next(checks)) for row in batch)

@@ -1,4 +1,4 @@
-"""Text on its way from and to a terminal."""
+"""What commands share at the terminal: reading a message, printing, and naming a missing extra."""
 
 import json
 import sys
@@ -25,7 +25,7 @@ def message_from(argument: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Control characters in a message could otherwise rewrite the terminal."""
+    """Replace control characters, which could otherwise rewrite the terminal, by spaces."""
     return _CONTROL.sub(" ", text)
 
 

@@ -27,7 +27,7 @@ class OppositeError(InputError):
 
 
 class Answered(NamedTuple):
-    """`missed` counts the messages that do not get the new fact-check when they are checked."""
+    """A saved answer. `missed` counts the messages that do not get it when they are checked."""
 
     entry_id: int
     missed: int

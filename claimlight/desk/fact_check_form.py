@@ -19,13 +19,13 @@ def fields_of(entry: FactCheck) -> Fields:
 
 
 def written(fields: Fields, messages: Sequence[str] = ()) -> FactCheck:
-    """A new fact-check, which `messages` are to get as their answer."""
+    """Make a new fact-check, which `messages` are to get as their answer."""
     entry = _read(fields, messages)
     return replace(entry, origin=BY_EDITOR, revised=_now())
 
 
 def rewritten(old: FactCheck, fields: Fields) -> FactCheck:
-    """Mending a link or a date makes an entry neither the editors' own nor their latest."""
+    """Apply a form to an entry. Mending only a link or a date keeps its origin and rank."""
     new = _read(fields)
     is_same_answer = (new.rating, new.explanation) == (old.rating, old.explanation)
     says_the_same = is_same_answer and {*new.all_wordings} <= {*old.all_wordings}

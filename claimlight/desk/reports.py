@@ -27,7 +27,7 @@ Label = Literal["fake", "real", "no_claim"]
 
 # Each new report is compared with every waiting rumour.
 MOST_RUMOURS = 10_000
-# Of what is waiting. Past the first, a rumour's further reports are not counted.
+# Limits on waiting text. Past its own limit, a rumour's further reports are not counted.
 CHARACTERS_PER_RUMOUR, MOST_CHARACTERS = 200_000, 20_000_000
 
 _ANSWERED = reports.outerjoin(fact_checks, reports.c.fact_check_id == fact_checks.c.id)
@@ -59,7 +59,7 @@ class Reports:
         self._transaction = database.transaction
 
     def add(self, check: Check, reason: Reason, conversation: str) -> None:
-        """A message counts once for each conversation, whose id is not kept."""
+        """Queue a report. A message counts once for each conversation, whose id is not kept."""
         own = shingles(check.text)
         rumour = self._rumour_of(own)
         waiting = reports.c.id.in_(_WAITING_IDS)
@@ -103,13 +103,13 @@ class Reports:
     def resolve(
         self, ids: Sequence[int], label: Label | None = None, fact_check_id: int | None = None
     ) -> None:
-        """Every waiting report of the same messages as these."""
+        """Resolve every waiting report of the same messages as these."""
         update = reports.update().where(_same_text(ids), reports.c.id.in_(_WAITING_IDS))
         with self._transaction() as connection:
             connection.execute(update.values(label=label, fact_check_id=fact_check_id))
 
     def delete(self, ids: Sequence[int]) -> list[tuple[str, int | None]]:
-        """Every report of the same messages as these. Returns each one's text and fact-check."""
+        """Delete every report of these messages, and return each one's text and fact-check."""
         delete = reports.delete().where(_same_text(ids))
         with self._transaction() as connection:
             rows = connection.execute(delete.returning(reports.c.text, reports.c.fact_check_id))

@@ -25,7 +25,7 @@ _CHECK = TypeAdapter(Check)
 
 @dataclass(frozen=True)
 class SharedCheck:
-    """`language` is the one in which its reader was answered."""
+    """A saved check. `language` is the one in which its reader was answered."""
 
     token: str
     check: Check
@@ -67,14 +67,14 @@ class Shares:
             return next(map(_shared, rows.mappings()), None)
 
     def newest(self, search: str = "", page: int = 1) -> Page[SharedCheck]:
-        """`search` is some words of the message, or its link."""
+        """List the shares, newest first. `search` is some words of a message, or its link."""
         is_linked = having_words(search.rpartition("/")[2], shares.c.token) & ("/" in search)
         query = select(shares).where(_IS_LIVE, having_words(search, shares.c.text) | is_linked)
         with self._transaction() as connection:
             return page_of(connection, query.order_by(shares.c.created.desc()), page, _shared)
 
     def delete(self, token: str) -> None:
-        """Erase it, and keep its token, so that the same button cannot bring it back."""
+        """Erase a share but keep its token, so that the same button cannot bring it back."""
         with self._transaction() as connection:
             connection.execute(
                 shares.update().where(shares.c.token == token).values(text="", result={})

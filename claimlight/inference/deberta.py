@@ -32,7 +32,7 @@ class _PositionBias(nn.Module):
             self.register_buffer(name, by_head.contiguous() / (3 * self.width) ** 0.5)
 
     def forward(self, query: Tensor, key: Tensor, distances: Tensor, *unused: Any) -> Tensor:
-        """`query` and `key` are (rows × heads, pieces, width), and the result is square."""
+        """Return the square bias for a `query` and a `key` of (rows × heads, pieces, width)."""
         columns = (distances + self.positions // 2).clamp(0, self.positions - 1)
         first, last, pieces = columns.min(), columns.max(), query.size(1)
         columns = (columns - first).expand(query.size(0), pieces, pieces)

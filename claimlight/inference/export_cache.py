@@ -84,14 +84,14 @@ def _remove_outdated(current: Path) -> None:
 
 
 def _machine() -> tuple[object, ...]:
-    """Parity was checked on one kind of processor and one runtime, and holds only there."""
+    """Describe the runtime and the processor, as an export's parity holds only for those."""
     described = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
     instructions = sorted(set(re.findall(r"\b(?:avx|amx|asimd|i8mm)\w*", described)))
     return EXPORT_VERSION, version("onnxruntime"), platform.machine(), instructions
 
 
 def _export(job: str, base: Pretrained, adapter: Path | None, folder: Path) -> None:
-    """In a process of its own, so that a server does not keep torch in memory afterwards."""
+    """Export in a child process, so that a server does not keep torch in memory afterwards."""
     log.warning("Preparing the %s of %s (first use only)", job, base.name)
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)

@@ -13,7 +13,7 @@ from claimlight.inference.spec import ModelSpec
 
 
 def export_vocabulary(base: Pretrained, folder: Path) -> None:
-    """As transformers builds it, which is not always as the model's tokenizer.json has it."""
+    """Save the tokenizer as transformers builds it, which may differ from its tokenizer.json."""
     from claimlight.inference.torch_loading import load_tokenizer
 
     tokenizer = load_tokenizer(base)
@@ -26,7 +26,7 @@ def export_vocabulary(base: Pretrained, folder: Path) -> None:
 
 
 def export_model(spec: ModelSpec, folder: Path) -> None:
-    """In 8 bits if that keeps torch's answers, and otherwise at full precision."""
+    """Export to ONNX: in 8 bits if that keeps torch's answers, and otherwise at full precision."""
     import numpy as np
     import torch
 
@@ -90,7 +90,7 @@ def main(job: str, folder: str, name: str, revision: str, adapter: str) -> int:
 
 
 def _exit_with_parent() -> None:
-    """The parent holds standard input open, and the system closes it however the parent ends."""
+    """Exit when standard input closes, which it does however the parent ends."""
     os.read(0, 1)
     os._exit(1)
 

@@ -40,6 +40,10 @@ def load_weights(network: AnyNetwork, folder: Path, **other_shapes: tuple[int, .
     return network
 
 
+def weight_shapes(weights: dict[str, Tensor]) -> dict[str, tuple[int, ...]]:
+    return {name: tuple(weight.shape) for name, weight in weights.items()}
+
+
 def _linear_layers(encoder: Any, first_layer: int) -> list[str]:
     return [
         name
@@ -48,7 +52,3 @@ def _linear_layers(encoder: Any, first_layer: int) -> list[str]:
         and (layer := re.search(r"\.(\d+)\.", name))
         and int(layer[1]) >= first_layer
     ]
-
-
-def weight_shapes(weights: dict[str, Tensor]) -> dict[str, tuple[int, ...]]:
-    return {name: tuple(weight.shape) for name, weight in weights.items()}

@@ -1,4 +1,4 @@
-"""A loaded model: rows of piece ids in, an array for each row out."""
+"""Load a model and run it on rows of piece ids: in batches, and long rows in windows."""
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -32,7 +32,7 @@ class Model:
     run: Runner
 
     def __call__(self, rows: Sequence[Row]) -> list[NDArray[np.float32]]:
-        """Rows come without start and end tokens. A result for each piece is cut to its row."""
+        """Run rows that have no start and end tokens. Results per piece lose their padding."""
         results: dict[int, NDArray[np.float32]] = {}
         for batch in _batches([len(row) + 2 for row in rows]):
             stop_if_late()
@@ -61,13 +61,21 @@ def chosen_runtime() -> str:
 
 
 def padded_batch(vocabulary: Vocabulary, rows: Sequence[Row]) -> tuple[Ids, Ids]:
-    """Each row between the start and end tokens, padded to one length; and the attention mask."""
+    """Add start and end tokens, pad to one length, and return the ids and the attention mask."""
     ids = np.full((len(rows), max(map(len, rows)) + 2), vocabulary.pad, dtype=np.int64)
     mask = np.zeros_like(ids)
     for index, row in enumerate(rows):
         ids[index, : len(row) + 2] = [vocabulary.start, *row, vocabulary.end]
         mask[index, : len(row) + 2] = 1
     return ids, mask
+
+
+def read_in_windows(model: Model, rows: Sequence[Ids], size: int) -> list[NDArray[np.float64]]:
+    """Score rows in overlapping windows. Each gives (pieces, scores), or an empty array."""
+    windows = [_windows(len(row), size) for row in rows]
+    both = zip(rows, windows, strict=True)
+    scored = iter(model([row[start:end] for row, own in both for start, end in own]))
+    return [np.array(_joined(own, scored), dtype=np.float64) for own in windows]
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -83,20 +91,12 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 
 
 def _has_gpu() -> bool:
-    """Importing torch takes seconds, so it is asked only where a driver is installed."""
+    """Whether torch can use a GPU. It is slow to import, so a driver is looked for first."""
     if not shutil.which("nvidia-smi"):
         return False
     from claimlight.inference.torch_loading import best_device
 
     return best_device() == "cuda"
-
-
-def read_in_windows(model: Model, rows: Sequence[Ids], size: int) -> list[NDArray[np.float64]]:
-    """Each row's scores, as (pieces, scores). A row with no pieces has an empty array."""
-    windows = [_windows(len(row), size) for row in rows]
-    both = zip(rows, windows, strict=True)
-    scored = iter(model([row[start:end] for row, own in both for start, end in own]))
-    return [np.array(_joined(own, scored), dtype=np.float64) for own in windows]
 
 
 def _windows(length: int, size: int) -> list[Window]:
@@ -107,7 +107,7 @@ def _windows(length: int, size: int) -> list[Window]:
 
 
 def _joined(windows: Sequence[Window], scored: Iterator[NDArray]) -> list[NDArray]:
-    """Where two windows overlap, each scores the half nearer to its own middle."""
+    """Join the windows' scores. In an overlap, each scores the half nearer to its own middle."""
     scores: list[NDArray] = []
     for start, _ in windows:
         seam = (start + len(scores)) // 2

@@ -23,7 +23,10 @@ from claimlight.wording.networks import load_network, load_tagger_network
 
 
 class ServedNetwork(nn.Module):
-    """Takes the pieces' vectors, (rows, pieces, width), and an attention mask, (rows, pieces)."""
+    """The base of every served model.
+
+    Takes the pieces' vectors, (rows, pieces, width), and an attention mask, (rows, pieces).
+    """
 
     parity: ClassVar[Parity]
 

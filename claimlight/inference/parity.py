@@ -92,7 +92,7 @@ def in_top_twelve(expected: NDArray, actual: NDArray) -> float:
 
 
 def in_decisions(expected: NDArray, actual: NDArray) -> float:
-    """1 if a score that was clear of some threshold has crossed it."""
+    """Return 1 if a score that was clear of some threshold has crossed it, and otherwise 0."""
     before, after = (logit(one).reshape(-1, 1) - THRESHOLDS for one in (expected, actual))
     return float(((abs(before) > MARGIN) & (before * after < 0)).any())
 

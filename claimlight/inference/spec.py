@@ -19,7 +19,7 @@ ADAPTER_FILE = "adapter.json"
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """`adapter` is the folder of what was trained on the base."""
+    """What is needed to load a model. `adapter` is the folder of what was trained on the base."""
 
     job: str
     base: Pretrained
@@ -32,7 +32,7 @@ class ModelSpec:
 
 
 def base_fingerprint(base: Pretrained) -> str:
-    """Changes when the files do, as they may in a folder that is trained into again."""
+    """Hash a base's path and its files' sizes and times, as a folder may be trained into again."""
     folder = model_folder(base).resolve()
     files = [folder / name for name in ("config.json", "model.safetensors", "tokenizer.json")]
     stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()]
@@ -45,7 +45,7 @@ def digest(*parts: object) -> str:
 
 @dataclass(frozen=True)
 class AdapterConfig:
-    """`job` is `matcher`, `stance` or `signs`."""
+    """The settings saved beside an adapter's weights. `job` is `matcher`, `stance` or `signs`."""
 
     job: str
     base: str

@@ -1,4 +1,4 @@
-"""Load pretrained models into torch, quietly."""
+"""Choose the device, and load pretrained models into torch, quietly."""
 
 import logging
 import os
@@ -70,7 +70,10 @@ def load_encoder(model: Pretrained) -> Any:
 
 
 def load_model(kind: Any, model: Pretrained, whole: bool = False, **options: Any) -> Any:
-    """`whole` refuses a model without a trained head, which transformers would fill at random."""
+    """Load a model in 32-bit floats.
+
+    `whole` refuses a model without a trained head, which transformers would fill at random.
+    """
     folder = model_folder(model)
     with quietly():
         # By default a half-precision checkpoint would stay so, which neither trains nor exports.

@@ -18,7 +18,7 @@ _loading = Lock()
 
 
 class Vocabulary:
-    """`longest` is the most pieces that the model reads at once."""
+    """Cuts text into pieces. `longest` is the most pieces that the model reads at once."""
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -40,11 +40,11 @@ class Vocabulary:
         return [self.mask if one == self._stand_in else one for one in encoding.ids]
 
     def pair(self, first: str, second: str) -> list[int]:
-        """Both texts, with the separator that the model expects between them."""
+        """Encode two texts, with the separator that the model expects between them."""
         return self.ids(self._tokenizer.encode(first, second))[1:-1]
 
     def piece(self, piece_id: int) -> str:
-        """As text. Empty for a special token, and for one that is only part of a character."""
+        """Decode a piece. Empty for a special token, or for only part of a character."""
         text = self._tokenizer.decode([piece_id], skip_special_tokens=True)
         return "" if "\ufffd" in text else text
 
@@ -53,7 +53,7 @@ class Vocabulary:
 
 
 def load_vocabulary(base: Pretrained) -> Vocabulary:
-    """Shared, as a multilingual one takes 250 MB."""
+    """Load a base's vocabulary once and share it, as a multilingual one takes 250 MB."""
     with _loading:
         return _load(base, base_fingerprint(base))
 

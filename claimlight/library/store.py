@@ -52,13 +52,13 @@ class Library:
             return _get(connection, entry_id)
 
     def newest(self, search: str = "", page: int = 1) -> Page[FactCheck]:
-        """The entries that hold every word of `search`."""
+        """List the entries that hold every word of `search`, newest first."""
         query = _ENTRIES.where(having_words(search, *fact_checks.c[_SEARCHED]))
         with self._transaction() as connection:
             return page_of(connection, query.order_by(fact_checks.c.id.desc()), page, _entry)
 
     def add(self, entries: Iterable[FactCheck]) -> Counter[str]:
-        """Returns how many were `added`, `updated` and `unchanged`."""
+        """Store entries, and return how many were `added`, `updated` and `unchanged`."""
         with self._transaction() as connection:
             return _add(connection, entries)
 
@@ -99,7 +99,7 @@ def starter_entries() -> Iterator[FactCheck]:
 
 
 def _add(connection: Connection, entries: Iterable[FactCheck]) -> Counter[str]:
-    """A known entry takes the fields that its new copy fills, and keeps the rest."""
+    """Insert new entries. A known one takes the fields that its copy fills, and keeps the rest."""
     _mark_changed(connection)
     known = {entry.fingerprint: entry for entry in _entries(connection)}
     new: dict[str, FactCheck] = {}
@@ -124,7 +124,7 @@ def _merge(old: FactCheck, new: FactCheck) -> FactCheck:
 
 
 def _mark_changed(connection: Connection) -> None:
-    """Done first in a change, because the write also makes other writers wait their turn."""
+    """Renew the change token. It comes first, as the write also makes other writers wait."""
     connection.execute(library_state.update().values(change_token=uuid4().hex))
 
 

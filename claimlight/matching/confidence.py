@@ -12,10 +12,13 @@ SHORTEST, LONGEST = 50, 300
 
 
 class MatchFeatures(NamedTuple):
-    """`match` and `about` are the matcher's and the stance model's, in log odds. `lag` is how
-    far search's score is behind the best for the same stretch. The score itself is left out, as
-    it changes with the library's size and language. `length` is the message's: a long one
-    meets some claim by chance more often."""
+    """What a match's confidence is computed from.
+
+    `match` and `about` are the matcher's and the stance model's, in log odds. `lag` is how far
+    search's score is behind the best for the same chunk. The score itself is left out, as it
+    changes with the library's size and language. `length` is the message's: a long one meets some
+    claim by chance more often.
+    """
 
     match: float
     about: float
@@ -23,12 +26,12 @@ class MatchFeatures(NamedTuple):
     length: float
 
     def confidence(self, fitted: Mapping[str, float]) -> float:
-        """By a logistic regression, which `claimlight train thresholds` fits."""
+        """Apply the logistic regression that `claimlight train thresholds` fits."""
         terms = (fitted[f"weight_{name}"] * value for name, value in self._asdict().items())
         return float(expit(fitted["intercept"] + sum(terms)))
 
     def first_confidence(self, fitted: Mapping[str, float]) -> float:
-        """Until stance is read, the matcher's opinion stands in for the second."""
+        """Estimate the confidence before the stance model runs, with `match` for `about`."""
         return self._replace(about=self.match).confidence(fitted)
 
 

@@ -30,7 +30,10 @@ def is_same(message: Message, known: Message) -> bool:
 
 
 def opens_otherwise(message: Message, known: Message) -> bool:
-    """Up to the first comma, which can reverse a claim: "No, vaccines cause autism"."""
+    """Whether two texts differ before their first comma.
+
+    That part can reverse a claim: "No, vaccines cause autism".
+    """
     return not is_same(*(Message(one.normalised.text.split(",")[0]) for one in (message, known)))
 
 
@@ -42,7 +45,7 @@ def is_trimmed(message: Message, known: Message, is_a_message: bool) -> bool:
 
 
 def edited_copy(message: Message, known: Message) -> Overlap | None:
-    """A long text in common, which is most of the shorter of the two."""
+    """Find a long text in common that is most of the shorter of the two."""
     own, other = message.letters, known.letters
     shared, known_shared = _covered(own.text, other.text), _covered(other.text, own.text)
     is_most = len(shared) >= LEAST_SHARE_EDITED * min(len(own.text), len(other.text))
@@ -57,8 +60,11 @@ def edited_copy(message: Message, known: Message) -> Overlap | None:
 
 
 def is_about_another_link(message: Message, known: Message, is_true: bool) -> bool:
-    """Whoever vouches for a message with a link, or rates what is little but a link, has not
-    rated the same words with another."""
+    """Whether the message has a link that the known text's rating does not cover.
+
+    Whoever vouches for a message with a link, or rates what is little but a link, has not rated the
+    same words with another.
+    """
     return bool(known.links and message.links - known.links) and (is_true or known.says_little)
 
 

@@ -1,4 +1,4 @@
-"""Is a message about this claim, and in which words?"""
+"""The matcher and the stance model: is a message about a claim, in which words, on which side?"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +21,7 @@ class ClaimQuery(NamedTuple):
 
 
 class Match(NamedTuple):
-    """`pieces` are the parts of the message that make the claim."""
+    """The matcher's score, and the `pieces` of the message that make the claim."""
 
     score: float
     pieces: tuple[Span, ...]
@@ -57,7 +57,9 @@ def _match(text: str, pair: Encoded, scores: NDArray) -> Match:
 
 
 class Stance(NamedTuple):
-    """Probabilities. `about` is a second opinion on the match, which the others take as given.
+    """The stance model's probabilities.
+
+    `about` is a second opinion on the match, which the others take as given.
 
     `more` is that the message also claims something else.
     """
@@ -68,7 +70,7 @@ class Stance(NamedTuple):
     more: float
 
     def reversed(self) -> "Stance":
-        """Towards the opposite claim."""
+        """Return the stance towards the opposite claim."""
         return self._replace(passes=self.refutes, refutes=self.passes)
 
 

@@ -19,7 +19,7 @@ LONGEST = 128
 
 
 class Embedder:
-    """`name` tells its vectors from those of another model or runtime."""
+    """Embeds texts. `name` tells its vectors from those of another model or runtime."""
 
     def __init__(self) -> None:
         self.name = f"{MINILM}{'' if chosen_runtime() == 'torch' else 'onnx'}"

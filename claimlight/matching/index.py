@@ -1,4 +1,4 @@
-"""Search texts by meaning and by words at once."""
+"""Search texts by meaning and by words at once, and cache their vectors on disk."""
 
 import hashlib
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ SHORTEST_RESPELLED = 5
 
 
 class Index:
-    """Texts and queries are in plain spelling. `name` tells one cached index from another."""
+    """Vectors and BM25 over texts normalised for search. `name` picks the cache of vectors."""
 
     def __init__(self, embed: Embedder, texts: Sequence[str], name: str) -> None:
         self.texts = texts
@@ -42,7 +42,7 @@ class Index:
         return words / words.max(initial=1), words / self._all_words
 
     def respelled(self, term: str) -> str:
-        """For a term that no text has, an indexed one that is a typing mistake away."""
+        """Correct a term that no text has to an indexed one that is a typing mistake away."""
         known = self._words.vocab_dict
         if term in known or len(term) < SHORTEST_RESPELLED or not term.isalpha():
             return term
@@ -55,7 +55,7 @@ class Index:
         return self._words.get_scores(list(dict.fromkeys(query_terms)))
 
     def cosines(self, vector: Vectors, bonus: Vectors) -> Vectors:
-        """-1 for a text that is not on the shortlist."""
+        """Return each text's cosine with the vector, or -1 if it is not on the shortlist."""
         if len(self.texts) <= EXACT_UP_TO:
             return _dots(self.vectors, vector)
         apart = np.bitwise_count(self._signs ^ _signs(vector[None]).T).sum(0, dtype=np.int32)
@@ -73,7 +73,7 @@ def lowest(values: NDArray, count: int) -> NDArray[np.int64]:
 
 
 def _dots(vectors: Vectors, vector: Vectors) -> Vectors:
-    """Not through BLAS, whose idle threads would spin on the cores that the next model needs."""
+    """Take dot products without BLAS, whose idle threads would spin on the next model's cores."""
     return np.einsum("ij,j->i", vectors, vector)
 
 

@@ -23,7 +23,7 @@ _LETTER = regex.compile(
 
 @dataclass(frozen=True)
 class Message:
-    """Spans are offsets into `text`."""
+    """A text with its derived forms, each computed once. Spans are offsets into `text`."""
 
     text: str
 
@@ -41,7 +41,7 @@ class Message:
 
     @cached_property
     def letters(self) -> AlignedText:
-        """Equal for copies that differ in spacing, punctuation, case, script or links."""
+        """The bare letters, alike whatever the spacing, punctuation, case, script or links."""
         whole = self.normalised
         kept = [letter.start() for letter in _LETTER.finditer(whole.text)]
         return AlignedText(
@@ -62,7 +62,7 @@ class Message:
 
     @cached_property
     def says_little(self) -> bool:
-        """Like "look at this video", which could stand in any message."""
+        """Whether it has hardly any content words, like "look at this video"."""
         text = self.beside_links.normalised.text
         words = (text[start:end] for start, end in word_spans(text))
         return sum(word not in FUNCTION_WORDS for word in words) < FEWEST_WORDS
@@ -80,5 +80,5 @@ class Message:
 
 
 def as_query(text: str) -> str:
-    """In the plain spelling that search uses."""
+    """Normalise a text for search, without its closing punctuation."""
     return normalise_for_search(text).strip(" .!。")

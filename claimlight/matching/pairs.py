@@ -20,7 +20,10 @@ NO_OFFSET = -1
 
 @dataclass(frozen=True)
 class Encoded:
-    """`offsets` is (pieces, 2), into the untouched message; NO_OFFSET for other pieces."""
+    """A text's piece ids and where each came from.
+
+    `offsets` is (pieces, 2), into the untouched message; NO_OFFSET for other pieces.
+    """
 
     ids: NDArray[np.int64]
     offsets: NDArray[np.int64]
@@ -32,7 +35,7 @@ class Encoded:
         return Encoded(self.ids[rows], self.offsets[rows])
 
     def window(self, focus: Span, size: int) -> slice:
-        """Centred on the focus, or from its start if it is the longer."""
+        """Choose `size` pieces centred on the focus, or from its start if it is longer."""
         first, last = np.searchsorted(self.offsets[:, 0], focus)
         start = max(min((first + last - size) // 2, first, len(self) - size), 0)
         return slice(start, start + size)
@@ -54,13 +57,13 @@ def encode(vocabulary: Vocabulary, message: Message) -> Encoded:
 
 
 def matcher_pair(vocabulary: Vocabulary, claim: Encoded, message: Encoded, focus: Span) -> Encoded:
-    """The claim stands where a relevance model expects its query."""
+    """Join claim and message, claim first, where a relevance model expects its query."""
     before = [*claim.ids[:MATCHER_CLAIM], *vocabulary.separator]
     return message[message.window(focus, MATCHER_WINDOW)].between(before, [])
 
 
 def stance_pair(vocabulary: Vocabulary, claim: Encoded, message: Encoded, focus: Span) -> Encoded:
-    """The claim stands where an entailment model expects its hypothesis."""
+    """Join message and claim, claim last, where an entailment model expects its hypothesis."""
     is_read = np.zeros(len(message), dtype=bool)
     is_read[message.window(focus, STANCE_WINDOW)] = True
     is_read[:STANCE_ENDS] = is_read[-STANCE_ENDS:] = True

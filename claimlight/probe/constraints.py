@@ -35,7 +35,7 @@ class Inference(NamedTuple):
 
 
 class Entailment:
-    """The slowest model, so it is asked about one pair at a time, and only when that matters."""
+    """Scores whether one text entails another. It is the slowest model, so is asked sparingly."""
 
     def __init__(self) -> None:
         self._model = load(ModelSpec("entailment", MDEBERTA))
@@ -76,8 +76,11 @@ class KeepMeaning:
         self._infer = cache(entailment)
 
     def narrow(self, text: str, slots: Iterable[Slot]) -> list[Slot]:
-        """The generator's safe synonyms. It has none for many a short message, whose words it
-        cuts into several pieces; then the list's own are tried, and last the looser ones."""
+        """Keep the generator's safe synonyms.
+
+        It has none for many a short message, whose words it cuts into several pieces; then the
+        list's own are tried, and last the looser ones.
+        """
         locks = Locks(text)
         proposed = list(_as_whole_words(text, locks, slots))
         for loose in (False, True):
@@ -88,7 +91,7 @@ class KeepMeaning:
         return []
 
     def allows(self, text: str, edits: Sequence[Edit]) -> bool:
-        """The model overlooks one word among many, so it is shown only the words around it."""
+        """Test entailment on the words around the last edit, as the model misses one among many."""
         start, end = _clause_around(text, edits[-1])
         return self._equivalent(text[start:end], apply(text, edits, start, end), CLAUSE_ENTAILED)
 
@@ -104,8 +107,11 @@ class KeepMeaning:
 
 
 class WithinClaim(KeepMeaning):
-    """A claim has few words, so each gets all of its safe synonyms, and the looser ones that the
-    generator finds fitting. The rest are a last resort."""
+    """Swaps only the words of a claim.
+
+    A claim has few words, so each gets all of its safe synonyms, and the looser ones that the
+    generator finds fitting. The rest are a last resort.
+    """
 
     def __init__(self, entailment: Entailment, spans: Sequence[Span]) -> None:
         super().__init__(entailment)
@@ -167,6 +173,6 @@ def _changed_chunks(text: str, edits: Sequence[Edit]) -> Iterator[Span]:
 
 
 def _sentence(text: str) -> str:
-    """The model was trained on sentences with capitals and full stops."""
+    """Add a capital and a full stop, as the model's training sentences had them."""
     text = text[:LONGEST_CHARACTERS].rstrip(".。")
     return text[:1].upper() + text[1:] + ("。" if has_chinese(text) else ".")

@@ -29,7 +29,7 @@ LEAST_COSINE = 0.5
 
 
 class MaskedModel:
-    """Reads the text once with nothing masked, so that its predictions keep to the meaning."""
+    """Proposes pieces with a masked language model. Nothing is masked, to keep the meaning."""
 
     def __init__(self, pretrained: Pretrained) -> None:
         self._model = load(ModelSpec("generator", pretrained))
@@ -54,7 +54,7 @@ class MaskedModel:
 
 
 class WordVectors:
-    """Reads a word2vec text file, whose words come commonest first."""
+    """Proposes a word's neighbours in a word2vec text file, whose words come commonest first."""
 
     def __init__(self, path: Path) -> None:
         try:

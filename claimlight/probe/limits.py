@@ -10,7 +10,10 @@ SHOWN = 3
 
 @dataclass(frozen=True)
 class Limits:
-    """`budget` counts texts scored, and `share` is the part of the pieces that may change."""
+    """A probe's limits.
+
+    `budget` counts texts scored, and `share` is the part of the pieces that may change.
+    """
 
     budget: int = 300
     share: float = 0.3
@@ -28,5 +31,5 @@ class Limits:
             raise InputError("seconds must be above zero")
 
     def keeping_back(self, seconds_per_check: float) -> "Limits":
-        """Less the time to check the message and each paraphrase that is shown."""
+        """Subtract the time needed to check the message and each paraphrase that is shown."""
         return replace(self, seconds=max(self.seconds - (SHOWN + 1) * seconds_per_check, 1e-6))

@@ -25,7 +25,7 @@ _PHRASE = regex.compile(r"\p{Han}{1,60}")
 
 
 def is_locked_word(word: str) -> bool:
-    """Whatever its context. The list of synonyms holds no such word, so none is put in."""
+    """Whether a word is a number or a negation. The synonyms hold none, so none is put in."""
     return bool(_LOCKED.search(word.lower()))
 
 
@@ -75,7 +75,7 @@ class Locks:
 
 
 def _is_usually_a_name(word: str) -> bool:
-    """The vocabulary lists pieces commonest first, which shows what mostly has a capital."""
+    """Whether a word mostly has a capital, going by the vocabulary's commonest-first order."""
     vocabulary = _common_pieces()
     lower, capital = (vocabulary.id_of(f"▁{one}") for one in (word.lower(), word.capitalize()))
     return capital is not None and (lower is None or capital < lower)
@@ -83,7 +83,7 @@ def _is_usually_a_name(word: str) -> bool:
 
 @cache
 def _common_pieces() -> Vocabulary:
-    """Kept, as loading looks at the model's files each time."""
+    """Load the vocabulary once, as loading looks at the model's files each time."""
     return load_vocabulary(MINILM)
 
 

@@ -18,7 +18,7 @@ SECONDS_TO_CONFIRM = 3
 
 @dataclass(frozen=True)
 class Attempt:
-    """The last of the edits is the newest."""
+    """A paraphrase that was tried. The last of its edits is the newest."""
 
     text: str
     edits: tuple[Edit, ...]
@@ -43,7 +43,7 @@ class Search:
         return len({one.text for one in self._tried})
 
     def run(self, generator: Generator, constraints: Constraints, most_shown: int = SHOWN) -> Probe:
-        """A paraphrase that flips the label is always shown."""
+        """Search, and report the result. A paraphrase that flips the label is always shown."""
         flip = self._replace(self._ranked(self._slots(generator, constraints)), constraints)
         shown = self._strongest(flip, constraints, most_shown)
         flipped = any(map(self._flips, shown))
@@ -68,7 +68,7 @@ class Search:
         )
 
     def _slots(self, generator: Generator, constraints: Constraints) -> list[Slot]:
-        """Ranking gets half of the budget at most, so that some is left to replace with."""
+        """Choose the slots to rank, with at most half the budget, leaving the rest to edit."""
         slots = constraints.narrow(self._text, self._pieces_in_time(generator))
         affordable = self._scorer.queries_left // 2
         if len(slots) > affordable:
@@ -77,7 +77,7 @@ class Search:
         return slots
 
     def _pieces_in_time(self, generator: Generator) -> Iterator[Slot]:
-        """In a very long text it gets a third of the time, so that some is left to search with."""
+        """Yield the generator's slots for a third of the time at most, leaving time to search."""
         until = time.monotonic() + self._limits.seconds / 3
         for slot in generator(self._text, self._limits.top_k):
             if time.monotonic() > until:
@@ -127,7 +127,7 @@ class Search:
     def _strongest(
         self, flip: Attempt | None, constraints: Constraints, most: int
     ) -> list[Attempt]:
-        """Of those that end by changing one piece, only the strongest is shown."""
+        """Pick the paraphrases to show: at most one for each piece that was changed last."""
         shown = [flip] if flip else []
         for attempt in sorted(self._tried, key=self._weakness):
             if len(shown) >= most:

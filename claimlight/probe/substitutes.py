@@ -36,8 +36,11 @@ def fitting_words(text: str, word: Slot, loose: bool) -> tuple[str, ...]:
 
 @cache
 def synonyms(loose: bool) -> dict[str, list[str]]:
-    """Each line holds a word, its safe substitutes and, after a bar, those that fit only some of
-    its senses."""
+    """Read the synonym lists.
+
+    Each line holds a word, its safe substitutes and, after a bar, those that fit only some of its
+    senses.
+    """
     files = sorted((shipped("data") / "synonyms").glob("*.txt"))
     lines = (line for file in files for line in file.read_text("utf-8").splitlines())
     rows = (line.replace("|", "") if loose else line.partition("|")[0] for line in lines)

@@ -23,7 +23,10 @@ FEWEST_REWORDINGS = 6
 def probe_verdict(
     check: Check, pipeline: Pipeline, generator: Generator, entailment: Entailment, limits: Limits
 ) -> Probe:
-    """Its labels are verdicts, and its probabilities the support of what was aimed at."""
+    """Attack what decided a check's verdict.
+
+    The Probe's labels are verdicts, and its probabilities the support of what was aimed at.
+    """
     aim = aim_at(check, pipeline)
     search = Search(check.text, aim, replace(limits, share=1))
     found = search.run(generator, WithinClaim(entailment, aim.spans))
@@ -101,7 +104,7 @@ def aim_at(check: Check, pipeline: Pipeline) -> Aim:
 
 
 def _at_the_match(check: Check, claim: Claim, finder: Finder) -> Aim | None:
-    """None if the fact-check has just been removed."""
+    """Aim at the matcher's score for a claim. None if its fact-check has just been removed."""
     message, span = Message(check.text), (claim.start, claim.end)
     nearest = (
         one for one in finder.search.candidates(message) if one.entry.id == claim.evidence[0].id

@@ -30,7 +30,7 @@ class Wording:
         self.mask, self._classifier = MASK, classifier
 
     def __call__(self, texts: list[str]) -> list[Scores]:
-        scores = (reading.fake_probability for reading in self._classifier.read_all(texts))
+        scores = (scored.fake_probability for scored in self._classifier.read_all(texts))
         return [{"fake": score, "real": 1 - score} for score in scores]
 
 

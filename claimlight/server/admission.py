@@ -16,7 +16,7 @@ SECONDS_FOR_A_TURN = 45
 
 
 class Lane:
-    """`patience` is the longest wait for a turn, in seconds.
+    """A bounded queue for turns to work. `patience` is the longest wait, in seconds.
 
     A named client gets half of the turns and three quarters of the places.
     """

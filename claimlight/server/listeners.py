@@ -12,7 +12,7 @@ from waitress import create_server
 from claimlight.errors import ClaimlightError
 
 LOOPBACK = "127.0.0.1"
-# Past this, waitress itself refuses a body before reading it. The gateway's own limit is lower.
+# Past this, waitress itself refuses a body before reading it. The web app's own limit is lower.
 LARGEST_BODY = 16 * 1024 * 1024
 # With Rasa's own, this stays under the 1,024 open files that a process usually may have.
 MOST_CONNECTIONS = 500

@@ -9,7 +9,7 @@ from claimlight.settings import Settings
 
 
 class JsonLines(logging.Formatter):
-    """An exception's own words may quote a message, so only its type and place are kept."""
+    """Formats a record as JSON. An exception may quote a message, so only type and place stay."""
 
     def __init__(self, with_text: bool) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ LARGEST_BUDGET = 2000
 WAITING = 3
 SECONDS_FOR_A_TURN = 20
 # For the turn and the generator's loading together. With the probe's own deadline, this stays
-# under the time that the gateway waits for Rasa.
+# under the time that the web server waits for Rasa.
 SECONDS_TO_START = 80
 
 
@@ -35,7 +35,7 @@ class Prober:
             return self._checker.probe(text, budget=budget, target=target)
 
     def _wait_for_the_generator(self, seconds: float) -> None:
-        """Its first download may outlast any request, so it goes on in the background."""
+        """Wait for the generator. It loads in the background, as a download may take minutes."""
         if not self._loading or (self._loading.done() and self._loading.exception()):
             self._loading = Future()
             Thread(target=self._load, args=[self._loading], daemon=True).start()

@@ -1,4 +1,4 @@
-"""Run Rasa as a child process that never outlives this one."""
+"""Install and train Rasa, and run it as a child process that never outlives this one."""
 
 import hashlib
 import os
@@ -68,7 +68,7 @@ def rasa_process(python: Path, *arguments: str | Path, actions_url: str = "") ->
 
 
 def prepare_rasa() -> tuple[Path, Path]:
-    """The environment's Python and the model. Each is built again when its inputs change."""
+    """Return Rasa's Python and its model, building each again if its inputs have changed."""
     with FileLock(cache_folder("rasa") / "setup.lock"):
         python = _environment()
         return python, _model(python)

@@ -1,4 +1,4 @@
-"""`claimlight serve`: the gateway, Rasa and the action webhook, started and stopped together."""
+"""`claimlight serve`: the web server, Rasa and the action webhook, started and stopped together."""
 
 import logging
 import sys
@@ -48,8 +48,8 @@ def serve(parts: Parts, create_webhook: Callable[[Services], Flask], host: str, 
             serve_in_background(create_webhook(services), private, WORKING + LONG_WORKING + 2)
             wait_for_an_answer(client, rasa)
             start_logging(settings)
-            gateway = create_app(services, client, conversations, settings)
-            serve_in_background(gateway, public, THREADS, settings.public_url)
+            web_app = create_app(services, client, conversations, settings)
+            serve_in_background(web_app, public, THREADS, settings.public_url)
             print(f"claimlight is ready at {address_of(public)} (Ctrl-C stops it)", flush=True)
             print(_about_editors(settings, address_of(public)), file=sys.stderr)
             Thread(target=_download_the_generator, daemon=True).start()

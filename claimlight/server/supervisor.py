@@ -24,7 +24,7 @@ Start = Callable[[], AbstractContextManager[Rasa]]
 
 
 def wait_for_an_answer(client: Bot, rasa: Rasa) -> None:
-    """Rasa starts even with a broken model, so only an answered message shows that it is ready."""
+    """Wait until Rasa answers a message, as it starts even with a broken model."""
     deadline = time.monotonic() + START_SECONDS
     while not client.answers(secrets.token_hex(8)):
         if rasa.process.poll() is not None or time.monotonic() > deadline:
@@ -36,7 +36,7 @@ def wait_for_an_answer(client: Bot, rasa: Rasa) -> None:
 
 
 def wait_until_it_fails(client: Bot, rasa: Rasa) -> None:
-    """Until it ends, or hangs."""
+    """Block until Rasa exits or hangs."""
     silences = 0
     while silences < SILENCES_BEFORE_RESTART:
         with suppress(subprocess.TimeoutExpired):

@@ -53,7 +53,7 @@ class Database:
 
 
 def connect(url: str | None) -> Engine:
-    """`url`, else CLAIMLIGHT_DATABASE_URL, else an SQLite file among the user's data."""
+    """Make an engine for `url`, else CLAIMLIGHT_DATABASE_URL, else the user's SQLite file."""
     url = url or Settings().database_url
     try:
         address = make_url(url) if url else _default_address()

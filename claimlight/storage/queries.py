@@ -28,7 +28,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Page(Generic[Item]):
-    """Pages are numbered from 1. `total` counts the items on all of them."""
+    """One page of results, numbered from 1. `total` counts the items on all pages."""
 
     items: list[Item]
     number: int
@@ -42,7 +42,7 @@ class Page(Generic[Item]):
 def page_of(
     connection: Connection, query: Select, number: int, make: Callable[[RowMapping], Item]
 ) -> Page[Item]:
-    """A number out of range gives the nearest page."""
+    """Fetch one page of a query. A number out of range gives the nearest page."""
     total = connection.scalars(select(func.count()).select_from(query.subquery())).one()
     number = min(max(number, 1), _last_page(total))
     rows = connection.execute(query.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE))
@@ -56,12 +56,12 @@ def having_words(search: str, *columns: ColumnElement[str]) -> ColumnElement[boo
 
 
 def having_id(table: Table, *ids: int) -> ColumnElement[bool]:
-    """A number too large for the column matches nothing, where the database would raise."""
+    """Match rows by id. One too large for the column matches nothing, rather than raising."""
     return table.c.id.in_([one for one in ids if 0 < one < 2**31])
 
 
 def insert_once(connection: Connection, table: Table, **row: Any) -> None:
-    """Dates the row, and does nothing if it is there already."""
+    """Insert a row with the current time, unless it is there already."""
     insert = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
     connection.execute(insert(table).values(**row, created=utc_now()).on_conflict_do_nothing())
 

@@ -36,7 +36,7 @@ library_state = Table(
 )
 
 # Near-duplicates have the same `rumour`. A report is resolved while it has a label, or its
-# fact-check is in the library. Times are in UTC.
+# fact-check is in the library. `gist` holds the text's shingles. Times are in UTC.
 reports = Table(
     "reports",
     metadata,

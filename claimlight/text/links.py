@@ -25,7 +25,7 @@ def without_links(text: str) -> str:
 
 
 def with_hosts_for_links(text: str) -> str:
-    """Padded with spaces, so that offsets hold."""
+    """Replace each link by its host, padded with spaces so that offsets hold."""
 
     def host(link: regex.Match[str]) -> str:
         return str(_PARTS.findall(link[0])[0][0]).center(len(link[0]))

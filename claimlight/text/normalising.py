@@ -47,8 +47,11 @@ def normalise_for_search(text: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    """The stems of a plain text's content words. Chinese words count by character as well,
-    because the same thing is cut differently in different sentences."""
+    """Stem the content words of a text normalised for search.
+
+    Chinese words count by character as well, because the same thing is cut differently in different
+    sentences.
+    """
     spaced = text.replace("-", " ")
     words = [spaced[start:end].removesuffix("'s") for start, end in word_spans(spaced)]
     words += [part for word in words if len(word) > 1 for part in regex.findall(r"\p{Han}", word)]

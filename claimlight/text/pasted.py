@@ -51,5 +51,5 @@ _DISGUISED = regex.compile(
 
 
 def as_written(text: str) -> str:
-    """Without time stamps, senders and quote marks, and with look-alikes turned into letters."""
+    """Blank time stamps, senders and quote marks, and turn look-alikes into letters."""
     return _DISGUISED.sub(lambda word: word[0].translate(_LOOKALIKES), blank(_ADDED_BY_APPS, text))

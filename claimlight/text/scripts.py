@@ -14,17 +14,17 @@ def simplified(text: str) -> str:
 
 @cache
 def simplified_character(character: str) -> str:
-    """One for one, so that offsets hold."""
+    """Simplify one character into exactly one, so that offsets hold."""
     return simplified(character)[:1]
 
 
 def traditional(text: str) -> str:
-    """Characters only: OpenCC's list of Taiwan's words is for computing, and garbles prose."""
+    """Convert to Traditional characters only: OpenCC's list of Taiwan's words garbles prose."""
     return _converter("s2tw").convert(text)
 
 
 def traditional_lead(text: str) -> int:
-    """Above 0 for Traditional text, below for Simplified, and 0 if it could be either."""
+    """Score the script: above 0 for Traditional, below for Simplified, and 0 for either."""
     han = "".join(regex.findall(r"\p{Han}", text))
     # Each of these old encodings holds the characters of one script alone.
     return len(han.encode("big5", "ignore")) - len(han.encode("gb2312", "ignore"))

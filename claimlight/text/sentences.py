@@ -1,4 +1,4 @@
-"""Split a text into sentences."""
+"""Split a text into sentences and chunks, or join its lines into one."""
 
 import regex
 
@@ -42,7 +42,7 @@ def chunk_spans(text: str) -> list[Span]:
 
 
 def on_one_line(text: str) -> str:
-    """A sentence that only a line break ended gets a full stop, so that it stays one."""
+    """Join a text's lines. A sentence that only a line break ended gets a full stop."""
     if len(text.splitlines()) < 2:
         return text.strip()
     sentences = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]

@@ -19,7 +19,7 @@ _BINDS = "="
 
 
 def shingles(text: str) -> frozenset[str]:
-    """A text in units small enough to survive a typing mistake, and its qualifiers.
+    """Cut a text into units small enough to survive a typing mistake, and add its qualifiers.
 
     Never empty: a message with no words resembles only itself.
     """
@@ -29,7 +29,7 @@ def shingles(text: str) -> frozenset[str]:
 
 
 def similarity_of_copies(one: Set[str], other: Set[str]) -> float:
-    """The share that two gists have in common; 0 unless they are near-duplicates.
+    """The share that two sets of shingles have in common; 0 unless they are near-duplicates.
 
     A word that both have must be qualified alike. So "was not poisoned" sets a copy apart, and
     an added "don't ignore this" does not.
@@ -43,7 +43,7 @@ def similarity_of_copies(one: Set[str], other: Set[str]) -> float:
 
 
 def _qualifiers(text: str) -> Iterator[str]:
-    """Each bound to the word after it, or else the one before: "not=poison"."""
+    """Yield each qualifier bound to the word after it, or else the one before: "not=poison"."""
     for found in _QUALIFIER.finditer(text):
         after = terms(text[found.end() : found.end() + REACH])[:1]
         for term in after or terms(text[max(found.start() - REACH, 0) : found.start()])[-1:]:

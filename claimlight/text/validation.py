@@ -1,4 +1,4 @@
-"""Refuse what cannot be a message."""
+"""Refuse what cannot be a message, and say why a valid one cannot be judged."""
 
 import regex
 

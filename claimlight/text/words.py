@@ -1,4 +1,4 @@
-"""Find the words of a text. No word ever ends inside a visible character."""
+"""Find the words of a text, and work with spans. No word ever ends inside a visible character."""
 
 import logging
 import warnings
@@ -65,8 +65,11 @@ def tagged_words(chinese: str) -> list[tuple[Span, str]]:
 
 
 def _chinese_words(run: regex.Match[str]) -> Iterator[Span]:
-    """jieba is given one code point for each visible character, without selectors or marks, and
-    in the Simplified script, which alone its dictionary knows."""
+    """Cut a run of Chinese into words.
+
+    jieba is given one code point for each visible character, without selectors or marks, and in the
+    Simplified script, which alone its dictionary knows.
+    """
     graphemes = GRAPHEME.findall(run[0])
     offsets = list(accumulate(map(len, graphemes), initial=run.start()))
     characters = "".join(simplified_character(grapheme[0]) for grapheme in graphemes)

@@ -46,8 +46,11 @@ class CheckRequest:
 
 @dataclass(frozen=True)
 class ProbeRequest:
-    """`budget` is the most texts that the victim may score. That is the classifier, or with the
-    `target` of `verdict`, whatever decided the verdict."""
+    """A message to probe.
+
+    `budget` is the most texts that the victim may score. The victim is the classifier, or with the
+    `target` of `verdict`, whatever decided the verdict.
+    """
 
     text: Text
     budget: Annotated[StrictInt, Field(ge=1, le=LARGEST_BUDGET)] | None = Limits.budget
@@ -93,7 +96,7 @@ def api(
             requests.count()
 
     def charge_for(text: str) -> None:
-        """Up to all of the minute's allowance, so that any limit admits a text of any length."""
+        """Count a long text as extra requests, capped so that any limit admits any length."""
         requests.count(min(len(text) // CHARACTERS_PER_REQUEST, max(settings.rate_limit - 1, 0)))
 
     @contextmanager

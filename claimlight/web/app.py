@@ -1,4 +1,4 @@
-"""The public door: the chat page, the widget, shared checks, the API and the editors' page."""
+"""The web app: the chat page, the widget, shared checks, the API and the editors' page."""
 
 from flask import Blueprint, Flask, Response
 from flask.typing import ResponseReturnValue

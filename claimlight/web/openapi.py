@@ -12,7 +12,7 @@ from claimlight.web.typed_routes import Error, Route
 
 class _Schemas(GenerateJsonSchema):
     def field_is_required(self, field: Any, total: bool) -> bool:
-        """An answer has every one of its fields, even those with a default."""
+        """Mark every field of an answer as required, even one with a default."""
         return self.mode == "serialization" or super().field_is_required(field, total)
 
 

@@ -1,4 +1,4 @@
-"""The templates, in which every value is escaped."""
+"""Render cards and pages from the templates, in which every value is escaped."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ LEANS_FAKE = "Its wording leans towards a rumour, though not enough for a verdic
 
 
 def ranked_claims(reply: CheckReply) -> list[tuple[Claim, ClaimWording]]:
-    """Those that fact-checks settle, then those with some to read, then the rest."""
+    """Order the claims: those that fact-checks settle, those with some to read, then the rest."""
     claims = zip(reply.check.claims, reply.claims, strict=True)
     return sorted(claims, key=lambda pair: (pair[0].basis != "fact_check", not pair[0].evidence))
 

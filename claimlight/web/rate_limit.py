@@ -15,7 +15,7 @@ from claimlight.web.clients import client
 
 
 class RateLimit:
-    """A client may make `most` of `what` in so many `minutes`. 0 sets no limit."""
+    """Lets a client make `most` of `what` in so many `minutes`. 0 sets no limit."""
 
     def __init__(self, what: str, most: int, minutes: int, redis_url: str | None) -> None:
         period = "a minute" if minutes == 1 else f"in {minutes} minutes"

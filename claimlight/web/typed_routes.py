@@ -32,7 +32,7 @@ Text = Annotated[
 
 @dataclass(frozen=True)
 class Route:
-    """`errors` says what each status other than 200 means."""
+    """A JSON route's description. `errors` says what each status other than 200 means."""
 
     path: str
     name: str
@@ -52,7 +52,7 @@ class TypedRoutes:
     routes: list[Route] = field(default_factory=list)
 
     def route(self, path: str, errors: Mapping[int, str]) -> Callable[[View], View]:
-        """A view that takes a `body` answers POST, and any other GET."""
+        """Register a view: for POST if it takes a `body`, and otherwise for GET."""
 
         def register(view: View) -> View:
             types = {name: TypeAdapter(hint) for name, hint in get_type_hints(view).items()}

@@ -50,7 +50,7 @@ class Classifier:
 
     def read_pieces(self, texts: Sequence[Pieces]) -> list[TokenScores]:
         scores = read_in_windows(self.model, [one.ids for one in texts], self.settings.window)
-        return [self._reading(*both) for both in zip(texts, scores, strict=True)]
+        return [self._token_scores(*both) for both in zip(texts, scores, strict=True)]
 
     def encode(self, text: str) -> Pieces:
         """The pieces of the cleaned text, with offsets into the untouched one."""
@@ -61,7 +61,7 @@ class Classifier:
         offsets = np.stack([origins[np.minimum(starts, ends - 1)], origins[ends - 1] + 1], axis=1)
         return Pieces(pieces.ids, offsets, pieces.is_content)
 
-    def _reading(self, pieces: Pieces, scores: NDArray[np.float64]) -> TokenScores:
+    def _token_scores(self, pieces: Pieces, scores: NDArray[np.float64]) -> TokenScores:
         attention, evidence, claim, votes = scores.reshape(-1, 4).T
         (starts, ends), buckets = pieces.offsets.T, ngram_buckets(pieces.ids)
         return TokenScores(
@@ -88,7 +88,10 @@ def cut(vocabulary: Vocabulary, text: str) -> Pieces:
 
 
 def _is_content(token: str) -> bool:
-    """The head pools only pieces that mean something alone. Left to itself, attention settles on
-    punctuation and function words, which tell a reader nothing when highlighted."""
+    """Whether a piece means something alone.
+
+    The head pools only those. Left to itself, attention settles on punctuation and function words,
+    which tell a reader nothing when highlighted.
+    """
     bare = token.lstrip("▁Ġ#")
     return bare not in FUNCTION_WORDS and any(character.isalnum() for character in bare)

@@ -23,12 +23,15 @@ def highlight_claims(
     claims: Sequence[Claim],
     matched: Mapping[Span, Sequence[Span]],
     signs: Sequence[Sign],
-    reading: TokenScores,
+    scores: TokenScores,
     piece_scores: NDArray[np.float64],
 ) -> tuple[Segment, ...]:
-    """`matched` gives the pieces that make each matched claim. Their words, and those of signs, are
+    """Cut a text into segments, weighted by how suspect each word is.
+
+    `matched` gives the pieces that make each matched claim. Their words, and those of signs, are
     marked even where the classifier saw nothing, and its scores grade them. Beside a sign, an
-    unmatched claim is marked only if it leans fake itself."""
+    unmatched claim is marked only if it leans fake itself.
+    """
     marked = _marked(claims)
     inside, making, warning = np.zeros((3, len(text)), dtype=bool)
     for claim in marked:
@@ -39,8 +42,8 @@ def highlight_claims(
     for sign in signs:
         inside[sign.start : sign.end] = warning[sign.start : sign.end] = True
     words = [(start, end) for start, end in word_spans(text) if inside[start:end].mean() >= 0.5]
-    weights = scale(pool_into_words(words, reading.starts, reading.ends, piece_scores))
-    strength = _strength(marked, reading)
+    weights = scale(pool_into_words(words, scores.starts, scores.ends, piece_scores))
+    strength = _strength(marked, scores)
     for index, (start, end) in enumerate(words):
         grade = weights[index]
         if making[start:end].any():
@@ -54,8 +57,11 @@ def highlight_claims(
 
 
 def _marked(claims: Sequence[Claim]) -> list[Claim]:
-    """Fake claims if there are any, else matched ones that are unsure, else all unsure ones.
-    Never one that sides with a fact-check."""
+    """Choose the claims to highlight.
+
+    Fake ones if there are any, else matched ones that are unsure, else all unsure ones. Never one
+    that sides with a fact-check.
+    """
     fake = [claim for claim in claims if claim.verdict == "fake"]
     unsure = [claim for claim in claims if claim.verdict == "unsure" and not _is_upheld(claim)]
     return fake or [claim for claim in unsure if claim.evidence] or unsure
@@ -66,16 +72,16 @@ def _is_upheld(claim: Claim) -> bool:
     return bool(cases) and cases <= {("true", "agrees"), ("false", "disagrees")}
 
 
-def _strength(marked: Sequence[Claim], reading: TokenScores) -> float:
+def _strength(marked: Sequence[Claim], scores: TokenScores) -> float:
     if any(claim.verdict == "fake" for claim in marked):
         return 1.0
-    return FAINTEST_UNSURE + (STRONGEST_UNSURE - FAINTEST_UNSURE) * reading.fake_probability
+    return FAINTEST_UNSURE + (STRONGEST_UNSURE - FAINTEST_UNSURE) * scores.fake_probability
 
 
 def pool_into_words(
     words: Sequence[Span], starts: NDArray[np.int64], ends: NDArray[np.int64], scores: NDArray
 ) -> NDArray[np.float64]:
-    """Each word's total. A piece that spans several words is shared by length."""
+    """Sum the pieces' scores by word. A piece that spans several words is shared by length."""
     per_character = np.zeros(max([0, *ends, *(end for _, end in words)]))
     for start, end, score in zip(starts, ends, scores, strict=True):
         per_character[start:end] += score / (end - start)
@@ -83,7 +89,7 @@ def pool_into_words(
 
 
 def scale(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Weights from 0 to 1. The root keeps lesser words visible."""
+    """Scale scores to weights from 0 to 1. The root keeps lesser words visible."""
     if not len(scores) or scores.max() <= 0:
         return np.zeros_like(scores)
     return (scores.clip(min=0) / scores.max()) ** 0.6

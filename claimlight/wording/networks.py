@@ -1,4 +1,4 @@
-"""The torch networks of the classifier and of the sign tagger."""
+"""The torch networks of the classifier and of the sign tagger, and their saving and loading."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ class ClassifierNetwork(nn.Module):
         self.head = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 3))
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> PieceScores:
-        """Column 0 is the first piece, not the start token."""
+        """Score each piece. Column 0 is the first piece, not the start token."""
         hidden = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
         return PieceScores(*self.head(hidden[:, 1:-1]).float().unbind(-1))
 
@@ -41,26 +41,6 @@ def pool(attention: Tensor, evidence: Tensor, mask: Tensor) -> Tensor:
     """The fake logit of the pieces under `mask`: their attention-weighted sum of evidence."""
     weights = attention.masked_fill(~mask, -1e9).softmax(-1)
     return (weights * evidence).sum(-1)
-
-
-class TaggerNetwork(nn.Module):
-    def __init__(self, adapter: AdapterConfig) -> None:
-        super().__init__()
-        encoder = load_encoder(adapter.pretrained)
-        width = encoder.config.hidden_size
-        self.encoder = with_lora(encoder, adapter.lora_rank, adapter.frozen_layers)
-        self.head = nn.Sequential(
-            nn.Linear(width, width), nn.GELU(), nn.Linear(width, 2 + len(TAGS))
-        )
-        self.eval()
-
-    def forward(self, **inputs: Tensor) -> Tensor:
-        """For each piece, the logits of attention, of evidence for a scam, and of each tag."""
-        return self.head(self.encoder(**inputs).last_hidden_state[:, 1:-1]).float()
-
-
-def load_tagger_network(folder: Path) -> TaggerNetwork:
-    return load_weights(TaggerNetwork(AdapterConfig.load(folder, "signs")), folder, cues=(BUCKETS,))
 
 
 def build(settings: ClassifierConfig) -> ClassifierNetwork:
@@ -84,7 +64,27 @@ def load_trainable(folder: Path) -> ClassifierNetwork:
 
 
 def load_network(folder: Path) -> ClassifierNetwork:
-    """With the adapter merged into the base, for serving."""
+    """Load a classifier for serving, with the adapter merged into the base."""
     network = load_trainable(folder)
     network.encoder = network.encoder.merge_and_unload()
     return network
+
+
+class TaggerNetwork(nn.Module):
+    def __init__(self, adapter: AdapterConfig) -> None:
+        super().__init__()
+        encoder = load_encoder(adapter.pretrained)
+        width = encoder.config.hidden_size
+        self.encoder = with_lora(encoder, adapter.lora_rank, adapter.frozen_layers)
+        self.head = nn.Sequential(
+            nn.Linear(width, width), nn.GELU(), nn.Linear(width, 2 + len(TAGS))
+        )
+        self.eval()
+
+    def forward(self, **inputs: Tensor) -> Tensor:
+        """For each piece, the logits of attention, of evidence for a scam, and of each tag."""
+        return self.head(self.encoder(**inputs).last_hidden_state[:, 1:-1]).float()
+
+
+def load_tagger_network(folder: Path) -> TaggerNetwork:
+    return load_weights(TaggerNetwork(AdapterConfig.load(folder, "signs")), folder, cues=(BUCKETS,))

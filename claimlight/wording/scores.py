@@ -10,7 +10,7 @@ from claimlight.wording.ngrams import ngram_contributions, ngram_logit, ngram_we
 
 Scores = NDArray[np.float64]
 
-# In pieces. A longer text scores as its most suspect stretch, so that nothing dilutes a rumour.
+# In pieces. A longer text scores as its most suspect chunk, so that nothing dilutes a rumour.
 CHUNK = 256
 NEIGHBOURHOOD = 45
 NGRAM_GAIN, EVIDENCE_GAIN = 4, 1

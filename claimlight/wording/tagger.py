@@ -27,7 +27,7 @@ WINDOW = 192
 
 @dataclass(frozen=True)
 class Tagging:
-    """Whatever might be a sign. The policy applies the thresholds."""
+    """A text's possible signs and its scam probability. The policy applies the thresholds."""
 
     phrases: tuple[Tagged, ...] = ()
     scam_probability: float = 0.0
@@ -51,7 +51,10 @@ class Tagger:
         return [self._tagging(*one) for one in zip(texts, encoded, scores, strict=True)]
 
     def _tagging(self, text: str, pieces: Encoded, scores: NDArray) -> Tagging:
-        """The network and the cues miss different scams, so each has half the say."""
+        """Build a Tagging.
+
+        Network and n-grams miss different scams, so their logits are averaged.
+        """
         if not len(pieces):
             return Tagging()
         pooled = softmax(scores[:, 0]) @ scores[:, 1]
@@ -60,12 +63,12 @@ class Tagger:
 
 
 def pieces_of(vocabulary: Vocabulary, text: str) -> Encoded:
-    """A host that imitates a brand's is often all that gives a scam away."""
+    """Encode a text, keeping its links' hosts: a fake one is often all that gives a scam away."""
     return encode(vocabulary, Message(with_hosts_for_links(text)))
 
 
 def _phrases(text: str, pieces: Encoded, scores: NDArray) -> Iterator[Tagged]:
-    """A link has no words, so alone it is no sign."""
+    """Find the tagged phrases, sentence by sentence. A link has no words, so is no sign alone."""
     words = word_spans(without_links(text))
     by_tag, (starts, ends) = softmax(scores[:, 2:], axis=1).T, pieces.offsets.T
     pooled = np.stack([pool_into_words(words, starts, ends, one) for one in by_tag], axis=1)

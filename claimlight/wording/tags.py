@@ -22,14 +22,14 @@ _MARKED = regex.compile(r"\[\[(\w+):(.+?)\]\]")
 
 
 class Tagged(NamedTuple):
-    """`score` is the mean probability of its kind, over its words."""
+    """A sign with its `score`: the mean probability of its kind, over its words."""
 
     sign: Sign
     score: float
 
 
 def phrases(words: Sequence[Span], probabilities: NDArray) -> Iterator[Tagged]:
-    """Of one sentence. `probabilities` is (words, tags)."""
+    """Group one sentence's words into signs. `probabilities` is (words, tags)."""
     gains = np.log(probabilities + 1e-9) + SIGN_BIAS * (np.arange(len(TAGS)) > 0)
     for tag, run in groupby(enumerate(_best_path(gains)), key=lambda word: word[1]):
         if kind := TAGS[tag]:
@@ -39,7 +39,7 @@ def phrases(words: Sequence[Span], probabilities: NDArray) -> Iterator[Tagged]:
 
 
 def unmarked(marked: str) -> tuple[str, tuple[Sign, ...]]:
-    """The text and the signs of "[[scare:Urgent]]: read this"."""
+    """Split marked text, like "[[scare:Urgent]]: read this", into plain text and signs."""
     text, *parts = _MARKED.split(marked)
     signs = []
     for kind, words, after in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
@@ -49,7 +49,7 @@ def unmarked(marked: str) -> tuple[str, tuple[Sign, ...]]:
 
 
 def _best_path(gains: NDArray) -> list[int]:
-    """By the Viterbi algorithm, from no sign before the first word to none after the last."""
+    """Tag the words by the Viterbi algorithm, starting and ending outside any sign."""
     costs = TRANSITION_COST * (1 - np.eye(len(TAGS)))
     totals, came_from = -costs[0], []
     for own in gains:

@@ -92,7 +92,7 @@ def load(minutes: float) -> Iterator[Comparison]:
         conversations = [server.new_conversation() for _ in range(CHATS)]
 
         def say(number: int) -> float:
-            """Each message ends with its own number, and so must the text in its answer."""
+            """Send a numbered message, check the number in its answer, and return the time."""
             conversation = conversations[number % CHATS]
             text = f"{texts[number % len(texts)]} #n{number}"
             seconds, response = server.post("/api/chat", conversation=conversation, text=text)

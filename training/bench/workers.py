@@ -24,7 +24,7 @@ def whole_check() -> Work:
 
 
 def blog_recipe() -> Work:
-    """Its head is untrained, which takes the same time."""
+    """Run a padded BERT with the attention vote. Its untrained head takes the same time."""
     import torch
     from transformers import AutoModelForSequenceClassification
 

@@ -1,4 +1,4 @@
-"""Turn examples into batches: mix sources, vary the surface, and join texts into messages."""
+"""The classifier's batches and loss: mix sources, vary the surface, join texts into messages."""
 
 import random
 from collections import defaultdict
@@ -138,7 +138,7 @@ def _vary(text: str, hashtags: list[str], rng: random.Random) -> str:
 
 
 def _full_stop(text: str, rng: random.Random) -> str:
-    """Headlines have none, but a reader's sentence with the same words may."""
+    """Pick a full stop or none at random: headlines have none, but a reader's sentence may."""
     return rng.choice(["", "。" if regex.search(r"\p{Han}", text) else "."])
 
 
@@ -159,7 +159,7 @@ def _length(message: Message) -> int:
 def classifier_loss(
     scores: PieceScores, content: Tensor, is_fake: Tensor, is_claim: Tensor, claim_known: Tensor
 ) -> Tensor:
-    """The summed loss of a batch's parts. Shapes are given in `batches.collate`."""
+    """The summed loss of a batch's parts. Shapes are given in `collate`."""
     attention, evidence, claim = (score.unsqueeze(1).expand_as(content) for score in scores)
     present = content.any(-1)
     fake_target = is_fake * (1 - 2 * LABEL_SMOOTHING) + LABEL_SMOOTHING

@@ -22,7 +22,10 @@ LEAST_THRESHOLD = 0.7
 
 
 def calibrate(classifier: Classifier, dev: Sequence[Example]) -> ClassifierConfig:
-    """It holds in every source. A language with no true texts keeps the threshold that it had."""
+    """Fit each language's threshold, so that it holds in every source.
+
+    A language with no true texts keeps the threshold that it had.
+    """
     groups = defaultdict(list)
     for example in dev:
         if example.source in UNSEEN and example.label == "real":
@@ -30,7 +33,7 @@ def calibrate(classifier: Classifier, dev: Sequence[Example]) -> ClassifierConfi
     fitted: dict[str, float] = {}
     for (language, _), texts in tqdm(groups.items(), "Calibrating", leave=False):
         drawn = random.Random(0).sample(texts, min(len(texts), MOST_PER_GROUP))
-        scores = [reading.fake_probability for reading in classifier.read_all(drawn)]
+        scores = [scored.fake_probability for scored in classifier.read_all(drawn)]
         needed = round(float(np.quantile(scores, 1 - REAL_CALLED_FAKE)), 4)
         fitted[language] = max(needed, fitted.get(language, LEAST_THRESHOLD))
     return replace(classifier.settings, fake_above=classifier.settings.fake_above | fitted)

@@ -129,7 +129,7 @@ def _pairs(
 def _paired_batches(
     pairs: Sequence[Pair], vocabulary: Vocabulary, batch_pieces: int, rng: random.Random
 ) -> list[list[Message]]:
-    """In a batch, each text is followed by its paraphrase."""
+    """Make batches in which each text is followed by its paraphrase."""
     both = [
         [Part(cut(vocabulary, clean(text).text), example.label) for text in (example.text, other)]
         for example, other in pairs

@@ -1,4 +1,4 @@
-"""Fit the cue weights, by logistic regression."""
+"""Fit the n-gram weights, by logistic regression."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from claimlight.wording.ngrams import BUCKETS, ngram_buckets
 
 from ..data.examples import Example
 
-# Each of these has fake and real texts in like measure, so no cue stands for a source.
+# Each of these has fake and real texts in like measure, so no n-gram stands for a source.
 SOURCES = {"constraint", "weibo21", "cofacts", "written", "guokr", "own"}
 INVERSE_PENALTY = 20
 PAIRING = 3.0
@@ -28,7 +28,7 @@ def fit_ngrams(
     seed: int,
     paraphrases: Sequence[tuple[str, str]] = (),
 ) -> NDArray[np.float32]:
-    """`paraphrases` are pairs of texts that should score alike."""
+    """Fit a weight for each bucket. `paraphrases` are pairs of texts that should score alike."""
     used = [
         replace(example, text=text)
         for example in examples
@@ -38,7 +38,7 @@ def fit_ngrams(
     rows = _features(vocabulary, [example.text for example in used])
     is_fake = np.array([example.label == "fake" for example in used])
 
-    # A cue that leans one way on its own is penalised less.
+    # An n-gram that leans one way on its own is penalised less.
     fake, real = (rows.sign().T @ labels.astype(float) + 1 for labels in (is_fake, ~is_fake))
     scale = np.sqrt((1 + np.log(fake / fake.sum() / (real / real.sum())) ** 2) / 2)
 
@@ -61,7 +61,7 @@ def _features(vocabulary: Vocabulary, texts: Sequence[str]) -> csr_matrix:
 
 
 def ngram_features(texts: Iterable[NDArray[np.int64]]) -> csr_matrix:
-    """A row for the piece ids of each text, scaled as `cue_logit` scales them."""
+    """A row for the piece ids of each text, scaled as `ngram_logit` scales them."""
     rows = [np.unique(ngram_buckets(ids)) for ids in texts]
     sizes = np.array([len(row) for row in rows])
     values = np.repeat(1 / np.sqrt(sizes.clip(min=1)), sizes)

@@ -61,7 +61,7 @@ def _is_frozen(name: str, frozen_layers: int) -> bool:
 
 
 def _epoch(rows: list[dict], batch_pieces: int, rng: random.Random) -> list[list[dict]]:
-    """Batches of roughly like length. Exactly like would often mean of one label."""
+    """Make batches of roughly like length. Exactly like would often mean of one label."""
     batches: list[list[dict]] = [[]]
     for row in sorted(rows, key=lambda row: len(row["input_ids"]) * rng.uniform(1, 1.25)):
         if sum(len(one["input_ids"]) for one in batches[-1]) >= batch_pieces:

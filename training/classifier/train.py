@@ -86,7 +86,10 @@ def starting_point(name: str) -> tuple[ClassifierConfig, ClassifierNetwork]:
 
 
 def kept_ngrams(start_from: str | None, examples: Sequence[Example]) -> NDArray[np.float32]:
-    """A user's file adds to the starting model's cues. The public sets would count twice."""
+    """Return the starting model's n-gram weights when training on a user's file, else zeros.
+
+    The public sets would count twice.
+    """
     if start_from and any(example.source == "own" for example in examples):
         return load_ngrams(classifier_folder(start_from))
     return np.zeros(BUCKETS, dtype=np.float32)

@@ -26,12 +26,12 @@ class Example:
 
 
 def letters(text: str) -> str:
-    """Equal for copies that differ in links, case or punctuation."""
+    """Keep the bare letters, equal for copies that differ in links, case or punctuation."""
     return "".join(filter(str.isalnum, clean(text).text))
 
 
 def fingerprint(text: str) -> str:
-    """Equal for copies that differ in a long tail too."""
+    """Keep the first letters, equal for copies that differ in a long tail too."""
     return letters(text)[:80]
 
 

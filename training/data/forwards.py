@@ -17,7 +17,10 @@ SHARED_BY_COPIES = 0.3
 
 @dataclass(frozen=True)
 class Forward:
-    """`verdict` is RUMOR, NOT_RUMOR, OPINIONATED or NOT_ARTICLE, or empty if replies differ."""
+    """A forwarded message.
+
+    `verdict` is RUMOR, NOT_RUMOR, OPINIONATED or NOT_ARTICLE, or empty if replies differ.
+    """
 
     id: str
     text: str
@@ -27,7 +30,7 @@ class Forward:
 
 @cache
 def forwards() -> list[Forward]:
-    """Forwards are edited as they travel, so all versions of one share the split of the first."""
+    """Read the forwards. They are edited as they travel, so all versions share one split."""
     found: list[Forward] = []
     sizes: list[int] = []
     first_with: dict[str, int] = {}

@@ -37,7 +37,7 @@ SHOWN = 5
 
 
 def own_corpus(path: Path, seed: int, language: str | None = None) -> Corpus:
-    """Split within each class, after copies of a message have been made one."""
+    """Read a user's file, merge copies of a message, and split within each class."""
     groups = defaultdict(list)
     for example in _distinct(_examples(path)):
         if language in (None, example.language):

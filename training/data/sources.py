@@ -29,7 +29,7 @@ def constraint() -> Iterator[Example]:
 
 
 def constraint_as_published() -> list[tuple[str, str]]:
-    """Its own training split, with nothing removed."""
+    """Read CONSTRAINT's own training split, with nothing removed."""
     rows = read_dataset_table(dataset_files("constraint")[0])
     return [(row["tweet"], row["label"]) for row in rows]
 
@@ -67,7 +67,7 @@ def weibo21() -> Iterator[Example]:
 
 
 def cofacts() -> Iterator[Example]:
-    """Opinions and the rest make up the numbers, so that being a forward tells nothing."""
+    """Read the forwards, opinions included, so that being a forward predicts nothing."""
     labels: dict[str, Label] = {"RUMOR": "fake", "NOT_RUMOR": "real"}
     for one in forwards():
         if one.verdict and len(fingerprint(one.text)) >= FEWEST_LETTERS:
@@ -169,7 +169,7 @@ READERS: list[Callable[[], Iterator[Example]]] = [
 
 
 def _lend(split: Split, text: str) -> Split:
-    """Most of a published validation split goes to training, where it is worth more."""
+    """Move most of a published validation split to training, where it is worth more."""
     return split_by_hash(fingerprint(text), dev=25, test=0) if split == "dev" else split
 
 
@@ -178,7 +178,7 @@ def _chat(text: str, language: str, source: str) -> Example:
 
 
 def _held_out(text: str, label: Label, language: str, source: str) -> Example:
-    """From a source that is never trained on: half sets the thresholds, half tests them."""
+    """Make an example that is never trained on: half set the thresholds, half test them."""
     return Example(text, label, language, source, split_by_hash(fingerprint(text), 50, 50))
 
 

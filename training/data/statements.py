@@ -25,7 +25,7 @@ def statement_rows(name: str) -> list[Any]:
 
 
 def unseen_statements(split: str) -> list[Any]:
-    """Without those that the library holds, or that a model was trained on, word for word."""
+    """Read the statements that neither the library nor the training data holds word for word."""
     seen = [text for one in starter_entries() for text in (*one.all_wordings, *one.opposites)]
     seen += [example.text for example in written() if example.split == "train"]
     seen += [row["message"] for row in read_rows("written")]

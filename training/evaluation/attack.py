@@ -138,7 +138,7 @@ class Experiment:
 
 
 def _forget_if_older(results: Path, than: Path) -> None:
-    """A generator may have been trained again into the same folder."""
+    """Delete results older than their generator, which may have been trained again."""
     if results.stat().st_mtime < than.stat().st_mtime:
         for stale in results.parent.glob(f"{results.stem}.*"):
             stale.unlink()

@@ -16,7 +16,7 @@ class AttackSet(NamedTuple):
 
 
 def load_attack_set(name: str) -> AttackSet:
-    """A set's last file is for development, and none of its texts is trained on."""
+    """Load a set. Its last file is for development, and none of those texts is trained on."""
     *training, dev = map(ATTACK_SETS[name], dataset_files(name))
     held_out = {text for text, _ in dev}
     return AttackSet([row for rows in training for row in rows if row[0] not in held_out], dev)

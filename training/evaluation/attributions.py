@@ -21,7 +21,7 @@ from claimlight.wording.scores import Scores
 
 
 class Attributions:
-    """`steps` is the number of points at which integrated gradients are taken."""
+    """The attribution methods for one classifier. Integrated gradients take `steps` points."""
 
     def __init__(self, folder: Path, steps: int) -> None:
         self.classifier, self._steps = Classifier.load(folder), steps
@@ -36,7 +36,7 @@ class Attributions:
 
     @torch.inference_mode()
     def rollout(self, pieces: Pieces) -> Scores:
-        """Abnar and Zuidema, 2020, followed from the pieces that the head attends to."""
+        """Roll attention out (Abnar and Zuidema, 2020) from the pieces that the head attends to."""
         encoder, head = self._network.model.encoder, self._network.model.head
         read = encoder(inputs_embeds=self._vectors(pieces.ids), output_attentions=True)
         residual = torch.eye(len(pieces) + 2, device=best_device())
@@ -47,7 +47,10 @@ class Attributions:
         return (pooled @ flow).double().cpu().numpy()
 
     def integrated_gradients(self, pieces: Pieces) -> Scores:
-        """From a text of masks. The cues are linear, so their part is added exactly."""
+        """Integrate from a text of masks.
+
+        The n-grams are linear, so their part is added exactly.
+        """
         content, vectors = self._content(pieces), self._vectors(pieces.ids)
 
         def logit(inputs: Tensor) -> Tensor:
@@ -57,9 +60,9 @@ class Attributions:
 
         masks = self._vectors(np.full_like(pieces.ids, self.classifier.model.vocabulary.mask))
         shares = IntegratedGradients(logit).attribute(vectors, masks, n_steps=self._steps)
-        pooled, say = shares[0, 1:-1].sum(-1).double().cpu().numpy(), ngram_weight(len(pieces))
+        pooled, weight = shares[0, 1:-1].sum(-1).double().cpu().numpy(), ngram_weight(len(pieces))
         ngrams = ngram_contributions(ngram_buckets(pieces.ids), self.classifier.ngrams)
-        return (1 - say) * pooled + say * ngrams
+        return (1 - weight) * pooled + weight * ngrams
 
     def _vectors(self, ids: NDArray[np.int64]) -> Tensor:
         framed, _ = padded_batch(self.classifier.model.vocabulary, [ids])

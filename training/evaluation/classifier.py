@@ -33,7 +33,7 @@ Run = Callable[[Sequence[str], Highlight], list[Check]]
 
 
 def evaluate(checker: Checker, examples: Sequence[Example], limit: int | None) -> list[Measure]:
-    """The measures, on the main process; nothing on the others."""
+    """Take the measures. Only the main process returns them."""
     state = PartialState()
 
     def run(texts: Sequence[str], highlight: Highlight) -> list[Check]:
@@ -82,7 +82,10 @@ def _accuracy(
 
 
 def _appending(name: str, language: str, before: Sequence[Check], run: Run) -> Iterator[Measure]:
-    """A hashtag before the link may be a word of the sentence, so that order is harder."""
+    """Measure how often an appended link and hashtag change the label.
+
+    A hashtag before the link may be a word of the sentence, so that order is harder.
+    """
     rng = random.Random(SEED)
     for order in ("{link} {hashtag}", "{hashtag} {link}"):
         tails = (
@@ -96,7 +99,7 @@ def _appending(name: str, language: str, before: Sequence[Check], run: Run) -> I
 
 
 def _highlights(name: str, posts: Sequence[Example], count: int, run: Run) -> Iterator[Measure]:
-    """A message with no highlight counts as a miss."""
+    """Measure how often the highlight peaks on the fake post. No highlight counts as a miss."""
     joined = list(joined_messages(posts, count))
     messages, spans = [text for text, _ in joined], [span for _, span in joined]
     methods: tuple[Highlight, ...] = ("pooling", "vote")

@@ -41,7 +41,7 @@ def evaluate(
         probes = journalled(out / f"{language}-{run_name(folder, texts)}.jsonl", texts, attack)
         yield share(f"{language}: flipped", [probe["outcome"] == "flipped" for probe in probes])
         posts = [example for example in examples if example.source == POST_SOURCES[language]]
-        readings = (classifier.read(as_tested(post)) for post in tqdm(posts, leave=False))
-        leans = [reading.fake_probability >= 0.5 for reading in readings]
+        scores = (classifier.read(as_tested(post)) for post in tqdm(posts, leave=False))
+        leans = [scored.fake_probability >= 0.5 for scored in scores]
         f1 = f1_score([post.label == "fake" for post in posts], leans, average=AVERAGES[language])
         yield Measure(f"{language}: {AVERAGES[language]} F1", 100 * f1, len(posts))

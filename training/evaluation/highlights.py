@@ -44,7 +44,7 @@ def _means(name: str, rows: Iterator[dict[str, float]], limit: int) -> Iterator[
 
 
 def _by_word(attributions: Attributions, text: str, words: list[Span]) -> dict[str, Scores]:
-    """Nothing for a text that is longer than one window, which two of the methods cannot read."""
+    """Score words by each method. Empty past one window, which two methods cannot read."""
     pieces = attributions.classifier.encode(text)
     if len(pieces) > attributions.classifier.settings.window or not pieces.is_content.any():
         return {}
@@ -61,7 +61,7 @@ def _finding(attributions: Attributions, posts: Sequence[Example]) -> Iterator[d
 
 
 def _claim_spans(attributions: Attributions) -> Iterator[dict[str, float]]:
-    """Each method marks as many tokens as the claim has, so that none needs a threshold."""
+    """Measure token F1 on X-CLAIM. Marking as many tokens as the claim has needs no threshold."""
     for row in read_dataset_table(*dataset_files("xclaim")):
         tokens, firsts, lasts = map(ast.literal_eval, row.values())
         starts = accumulate((len(token) + 1 for token in tokens), initial=0)
@@ -98,4 +98,4 @@ def _masked_score(classifier: Classifier, pieces: Pieces, ranked: list[Span]) ->
         masked = np.any([(starts < end) & (start < ends) for start, end in top], axis=0)
         ids = np.where(masked, classifier.model.vocabulary.mask, pieces.ids)
         texts.append(replace(pieces, ids=ids))
-    return fmean(reading.fake_probability for reading in classifier.read_pieces(texts))
+    return fmean(scored.fake_probability for scored in classifier.read_pieces(texts))

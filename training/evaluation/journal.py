@@ -32,7 +32,7 @@ def journalled(path: Path, items: Sequence[Item], work: Callable[[Item], Record]
 
 
 def run_name(classifier: Path | None, texts: Sequence[str]) -> str:
-    """Results are resumed only for the same weights, synonyms, limits and messages."""
+    """Name a run by its weights, synonyms, limits and messages, so only the same one resumes."""
     weights = (classifier or shipped_classifier()) / WEIGHTS_FILE
     files = [weights, *sorted((shipped("data") / "synonyms").glob("*.txt"))]
     return digest([file.read_bytes() for file in files], Limits(), texts)[:8]

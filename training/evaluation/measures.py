@@ -8,7 +8,7 @@ SEED = 13
 
 @dataclass(frozen=True)
 class Measure:
-    """`percent` holds the figure, whatever its unit."""
+    """A named result over so many `texts`. `percent` holds the figure, whatever its unit."""
 
     name: str
     percent: float

@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
     @property
     def is_decided(self) -> bool:
-        """By the right fact-check, with the verdict that its rating gives."""
+        """Whether the right fact-check decided it, with the verdict that its rating gives."""
         return any(
             one.publisher in self.about
             and VERDICT_OF_RATING.get(one.rating, "unsure") == claim.verdict == self.check.verdict

@@ -48,7 +48,7 @@ def evaluate(
 def evaluate_on_verdicts(
     classifier: Path | None, split: str, limit: int, out: Path
 ) -> Iterator[Measure]:
-    """Of real posts that a fact-check decides, in a library of the posts' own entries."""
+    """Probe real posts that a fact-check decides, in a library of the posts' own entries."""
     corpus = Corpus.load()
     for language, group in CHECKED_POSTS.items():
         posts = Trial.of(corpus, language, split, None).groups.get(group, [])

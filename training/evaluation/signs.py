@@ -27,7 +27,7 @@ CheckAll = Callable[[Sequence[str]], list[Check]]
 def evaluate(
     checker_of: Callable[..., Checker], split: Split, limit: int | None, out: Path
 ) -> Iterator[Measure]:
-    """Every Check is written to `out`, so that the replies can be read."""
+    """Take the measures, and write every Check to `out` so that the replies can be read."""
     out.mkdir(parents=True, exist_ok=True)
     path = out / f"{split}.jsonl"
     with library_of(starter_entries()) as url, path.open("w", encoding="utf-8") as log:

@@ -10,7 +10,7 @@ from ..evaluation.attack_sets import ATTACK_SETS, load_attack_set
 
 
 def lines_of(files: Sequence[str]) -> Iterator[str]:
-    """Without files, the training texts of the public Chinese sets."""
+    """Yield the files' lines or, without files, the training texts of the public Chinese sets."""
     for text in _from_files(files) if files else _from_public_sets():
         if line := " ".join(text.split()):
             yield line

@@ -129,7 +129,7 @@ def _new_model(recipe: GeneratorRecipe, tokenizer: Any) -> Any:
 
 @torch.no_grad()
 def _from_existing(name: str, layers: int, tokenizer: Any) -> Any:
-    """Each new piece starts as the mean of the old pieces that spell it."""
+    """Start from a BERT. Each new piece's vector is the mean of the old pieces that spell it."""
     base = pinned(name)
     model, old_tokenizer = load_model(AutoModelForMaskedLM, base), load_tokenizer(base)
     if model.config.model_type != "bert":

@@ -14,19 +14,19 @@ from claimlight.errors import InputError
 
 SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep", "mask")}
 LONGEST_PIECE = 8
-# SentencePiece holds its text in memory, so it learns from a sample of this many stretches.
+# SentencePiece holds its text in memory, so it learns from a sample of this many chunks.
 MOST_CHUNKS = 3_000_000
 
-_STRETCH = regex.compile(r"\S{1,500}")
+_CHUNK = regex.compile(r"\S{1,500}")
 
 
 def learn_vocabulary(lines: Iterable[str], size: int, seed: int) -> Any:
-    """A standard tokenizer. A small text gives fewer pieces than `size`."""
+    """Learn a vocabulary, as a standard tokenizer. A small text gives fewer pieces than `size`."""
     saved = io.BytesIO()
     sentencepiece.set_random_generator_seed(seed)
     try:
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=(one for line in lines for one in _STRETCH.findall(line)),
+            sentence_iterator=(one for line in lines for one in _CHUNK.findall(line)),
             model_writer=saved,
             vocab_size=size - len(SPECIAL) + 1,
             hard_vocab_limit=False,

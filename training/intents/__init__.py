@@ -1,1 +1,1 @@
-"""Training and measuring the model of what a person wants."""
+"""Train the model of what a person wants."""

@@ -25,8 +25,11 @@ POST_SOURCES = "clan", "checkthat", "cofacts", "weibo", "checked"
 
 
 class Utterance(NamedTuple):
-    """`intents` are `emergency`, `claim`, `chat` or `question`, or the topics that answer it.
-    With none, it is only known to be no emergency."""
+    """A text with its intents.
+
+    `intents` are `emergency`, `claim`, `chat` or `question`, or the topics that answer it. With
+    none, it is only known to be no emergency.
+    """
 
     text: str
     intents: tuple[str, ...]
@@ -50,7 +53,7 @@ def emergencies(split: str) -> list[Utterance]:
 
 
 def questions(split: str) -> dict[str, list[Utterance]]:
-    """With no intents where no topic answers."""
+    """Read each set of questions. One that no topic answers has no intents."""
 
     def asked(text: str, fitting: str) -> Utterance:
         return Utterance(text, () if fitting == "none" else tuple(fitting.split(",")))
@@ -69,7 +72,7 @@ def questions(split: str) -> dict[str, list[Utterance]]:
 
 
 def real_posts(split: str, most: int) -> list[str]:
-    """So many from each source."""
+    """Draw up to `most` posts from each source."""
     posts = [post for post in Corpus.load().posts if post.split == split]
     random.Random(SEED).shuffle(posts)
     texts = ([post.text for post in posts if post.source == source] for source in POST_SOURCES)
@@ -85,8 +88,11 @@ def written_utterances() -> Iterator[Utterance]:
 
 
 def _amid_other_words(utterances: Sequence[Utterance]) -> Iterator[Utterance]:
-    """An emergency stays one inside a question or chat. Calm pairs are joined too, or else the
-    joining would be the sign."""
+    """Join utterances in pairs.
+
+    An emergency stays one inside a question or chat. Calm pairs are joined too, or else the joining
+    would be the sign.
+    """
     draw = random.Random(SEED)
     for is_chinese, joints in JOINTS.items():
         own = [one for one in utterances if one.intents and has_chinese(one.text) == is_chinese]

@@ -33,7 +33,7 @@ EMERGENCIES_MISSED, WRONG_TOPICS = 0.02, 0.025
 
 
 def train(utterances: Sequence[Utterance], embed: Embedder) -> IntentModel:
-    """Three logistic regressions on the same features."""
+    """Fit three logistic regressions on the same features: emergency, question and topic."""
     texts = [one.text for one in utterances]
     counts = Counter(ngram for text in texts for ngram in ngrams(normalise_for_search(text)))
     known = sorted(ngram for ngram, count in counts.items() if count >= FEWEST_TEXTS)
@@ -73,8 +73,11 @@ def with_thresholds(
     emergencies: Sequence[Utterance],
     question_sets: Iterable[Sequence[Utterance]],
 ) -> IntentModel:
-    """Each holds its error to the allowed share. Even odds always raise the alarm, and a topic
-    needs at least those."""
+    """Fit the model's thresholds.
+
+    Each holds its error to the allowed share. Even odds always raise the alarm, and a topic needs
+    at least those.
+    """
 
     def least_fit(questions: Sequence[Utterance]) -> float:
         scored = [(model.score(*parts(one.text)), one.intents) for one in questions if one.intents]

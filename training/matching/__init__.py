@@ -1,1 +1,1 @@
-"""Training and measuring the matcher and the stance model."""
+"""Train the matcher and the stance model, and fit their thresholds."""

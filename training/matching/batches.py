@@ -26,7 +26,7 @@ SMOOTHING = 0.01
 
 
 class Row(NamedTuple):
-    """Each target is UNKNOWN where it is; `sides` is then all true."""
+    """An encoded pair. A target that is not known is UNKNOWN, or for `sides`, all true."""
 
     ids: NDArray[np.int32]
     words: NDArray[np.int8]
@@ -53,7 +53,7 @@ def encode_rows(adapter: AdapterConfig, pairs: Sequence[Pair]) -> list[Row]:
 
 
 def into_batches(rows: list[Row], pieces: int, rng: random.Random) -> list[list[Row]]:
-    """Rows of about one length go together, but not so strictly that a batch has one kind only."""
+    """Batch rows of about one length, but not so strictly that a batch has one kind only."""
     batches: list[list[Row]] = [[]]
     longest = 0
     for row in sorted(rows, key=lambda row: len(row.ids) * rng.uniform(0.8, 1.2)):
@@ -83,7 +83,7 @@ def collate(rows: Sequence[Row], vocabulary: Vocabulary) -> tuple[dict, dict]:
 def pair_loss(
     logits: PairLogits, job: str, about: Tensor, sides: Tensor, more: Tensor, words: Tensor
 ) -> Tensor:
-    """Summed over the rows."""
+    """The loss of a batch, summed over its rows."""
     per_word = _where_known(logits.words, words).sum(1) / (words != UNKNOWN).sum(1).clamp(min=1)
     loss = _where_known(logits.about, about) + per_word / 2
     if job == "stance":

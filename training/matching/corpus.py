@@ -19,7 +19,10 @@ SAME_OPENING = 30
 
 @dataclass(frozen=True)
 class Corpus:
-    """An entry's publisher is its id. `labels` go by post, and then by entry."""
+    """Posts, their labels, and a library for each language.
+
+    An entry's publisher is its id. `labels` go by post, and then by entry.
+    """
 
     libraries: dict[str, dict[str, FactCheck]]
     posts: list[Post]
@@ -49,7 +52,7 @@ class Corpus:
         return replace(whole, posts=whole._kept_apart())
 
     def about(self, post: Post) -> set[str]:
-        """Its own entries, and those that were labelled as the same claim."""
+        """Return a post's own entries, and those that were labelled as the same claim."""
         labelled = {entry for entry, one in self.labels[post.id].items() if one.side != "other"}
         return labelled.union(post.entries if post.side != "other" else ())
 
@@ -58,7 +61,7 @@ class Corpus:
         return {entry for post in posts for entry in self.about(post).union(post.entries)}
 
     def _kept_apart(self) -> list[Post]:
-        """Without the posts whose claim or opening also stands in a later split."""
+        """Drop the posts whose claim or opening also stands in a later split."""
         kept, taken = [], set[str]()
         for split in ("test", "dev", "train"):
             keys = {post: self._keys(post) for post in self.posts if post.split == split}

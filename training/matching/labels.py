@@ -11,7 +11,10 @@ from claimlight.text.words import Span
 
 @dataclass(frozen=True)
 class Label:
-    """`side` is passes, asks, refutes, unclear or other. `more`: it claims something else too."""
+    """How a message stands to a claim.
+
+    `side` is passes, asks, refutes, unclear or other. `more`: it claims something else too.
+    """
 
     side: str
     more: bool = False

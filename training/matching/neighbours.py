@@ -17,12 +17,12 @@ from .sources import Post
 NEIGHBOURS = 12
 LONGEST_SEARCHED = 600
 
-# By post and then by entry, the nearest first: the stretch that the entry is nearest to.
+# By post and then by entry, the nearest first: the chunk that the entry is nearest to.
 Neighbours = dict[str, dict[str, Span]]
 
 
 def neighbours_of(corpus: Corpus, posts: list[Post]) -> Neighbours:
-    """Cached, as both models need them."""
+    """Search for each post's nearest entries. They are cached, as both models need them."""
     path = cache_folder("neighbours") / f"{digest(posts)}.json"
     if not path.exists():
         found = {}

@@ -11,7 +11,7 @@ SIDES = "passes", "refutes", "unclear"
 
 @dataclass(frozen=True)
 class Pair:
-    """What is not known is None or empty. `sides` are those that it may take.
+    """A training pair. What is not known is None or empty. `sides` are those that it may take.
 
     `spans` make the claim. `focus` is where search would have pointed. `kind` is its frame's, or
     one of those that docs/training.md lists.

@@ -18,7 +18,7 @@ TRUE_POSTS = 600
 
 
 class RealPairs:
-    """No entry that a development or test post is about stands in any of them."""
+    """Pairs of real posts, without any entry that a development or test post is about."""
 
     def __init__(self, corpus: Corpus, negatives: int) -> None:
         self._corpus, held_out = corpus, corpus.held_out()
@@ -68,7 +68,7 @@ class RealPairs:
                 yield Pair(claim, post.text, 1, (post.side,))
 
     def _negatives(self, post: Post) -> Iterator[Pair]:
-        """None for a rumour that the library holds more than once, as it may hold it again."""
+        """Pair a post with its neighbours, unless the library holds its rumour more than once."""
         if self._corpus.about(post) - {*post.entries}:
             return
         known = {*self._corpus.labels[post.id], *post.entries, post.id.replace(":", "-message:")}
@@ -80,7 +80,10 @@ class RealPairs:
 def _as_an_entry(
     text: str, claim: str, lookalike: str, label: Label, rng: random.Random
 ) -> Iterator[Pair]:
-    """An editor's entry is a whole message: others ask about its claim, or forward most of it."""
+    """Make pairs in which a whole message is the claim, as in an editor's entry.
+
+    Others ask about its claim, or forward most of it.
+    """
     start, end = label.span or (0, len(text))
     if len(text[:end].encode()) < 240:
         yield Pair(text, claim, 1, ("passes",), None, ((0, len(claim)),))

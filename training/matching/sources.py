@@ -49,7 +49,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class Post:
-    """`entries` are those that its data set pairs it with, and `side` its stance, if known."""
+    """A real post.
+
+    `entries` are those that its data set pairs it with, and `side` its stance, if known.
+    """
 
     id: str
     text: str
@@ -95,7 +98,7 @@ def clan() -> Rows:
 
 
 def factgpt() -> Rows:
-    """The real tweets only measure. The model-written ones train, on the other claims."""
+    """Read FACT-GPT. Real tweets only measure; model-written ones train, on the other claims."""
     written, real = dataset_files("factgpt")
     firsts: dict[str, str] = {}
     for name, path in [("factgpt", real), ("factgpt-written", written)]:
@@ -123,7 +126,7 @@ def politifact() -> Rows:
 
 
 def checked() -> Rows:
-    """Weibo's ruling on a post quotes the claim that it found false."""
+    """Read CHECKED, in which Weibo's ruling on a post quotes the claim that it found false."""
     firsts: dict[str, str] = {}
     for number, row in enumerate(_lines(*dataset_files("checked"))):
         if quoted := _QUOTED_CLAIM.search(row["analysis"]):
@@ -133,7 +136,7 @@ def checked() -> Rows:
 
 
 def cofacts() -> Rows:
-    """As on Cofacts, an answered message is itself the entry, unless it is held out.
+    """Read Cofacts, where an answered message is itself the entry, unless it is held out.
 
     Messages that got one reply make the test: the longest is the entry, and the others ask.
     """
@@ -180,7 +183,7 @@ def debunks() -> Rows:
 
 
 def weibo() -> Rows:
-    """Without the posts on the epidemic, among which the Chinese test's rumours recur."""
+    """Read Weibo21 without the posts on the epidemic, where the Chinese test's rumours recur."""
     for number, row in enumerate(_lines(*dataset_files("weibo21"))):
         if row["split"] == "train" and not regex.search(
             r"疫|肺炎|病毒|口罩|封城|新冠", row["text"]
@@ -205,7 +208,7 @@ READERS: dict[str, list[Callable[[], Rows]]] = {
 def _entry(
     id: str, claim: str, rating: Rating = "false", explanation: str = "", url: str | None = ""
 ) -> Entry:
-    """Bare, as a desk imports it. A set without ratings holds false claims."""
+    """Make a bare entry, as a desk imports it. A set without ratings holds false claims."""
     words = " ".join(claim.split())
     return Entry(id, FactCheck(words, rating, rating, explanation, id, url or ""))
 

@@ -65,7 +65,7 @@ def fit(matcher: Path, stance: Path, limit: int | None) -> dict[str, float]:
 
 
 def fit_weights(samples: Sequence[Sample]) -> dict[str, float]:
-    """On the real posts, as only their right entries are known."""
+    """Fit the confidence's weights on the real posts, as only their right entries are known."""
     judged = [
         (finding.features, finding.entry.publisher in one.about)
         for one in samples

@@ -33,7 +33,7 @@ KEPT = 0.2
 
 
 def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
-    """For each epoch. Frames and negatives are drawn anew in each."""
+    """Make each epoch's pairs, drawing frames and negatives anew in each."""
     real, written, rng = (
         RealPairs(Corpus.load(), recipe.negatives),
         WrittenPairs(),
@@ -47,14 +47,14 @@ def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
 
 
 def _favouring(kinds: Sequence[str], pairs: list[Pair], rng: random.Random) -> list[Pair]:
-    """Each of these kinds as often as it is named, and a few others, lest they be forgotten."""
+    """Repeat each kind as often as it is named, and keep a few others, lest they be forgotten."""
     if unknown := set(kinds) - {pair.kind for pair in pairs}:
         raise InputError(f"no pair is of the kind {min(unknown)}; see docs/training.md")
     return [pair for pair in pairs for _ in range(kinds.count(pair.kind) or rng.random() < KEPT)]
 
 
 def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:
-    """The folder has its starting model's thresholds until `train thresholds` fits its own."""
+    """Train a model. It keeps its starting model's thresholds until `train thresholds` is run."""
     start = model_or_shipped(None if recipe.start_from == SHIPPED else recipe.start_from, job)
     adapter = AdapterConfig.load(start, job)
     if not recipe.start_from:

@@ -38,7 +38,7 @@ class Subject:
 
 
 class WrittenPairs:
-    """`held_out` are whole subjects, on which thresholds are fitted."""
+    """Pairs of model-written text. `held_out` are whole subjects, for fitting thresholds."""
 
     def __init__(self) -> None:
         self._frames: dict[tuple[bool, str], list[dict[str, str]]] = defaultdict(list)
@@ -74,7 +74,7 @@ class WrittenPairs:
     def epoch(
         self, rng: random.Random, claims: Sequence[str], real: Sequence[Pair]
     ) -> Iterator[Pair]:
-        """`claims` are real fact-checks', and `real` real posts. Both are put in frames too."""
+        """Draw an epoch's pairs. Real fact-checks' `claims` and `real` posts are framed too."""
         for pair in self.pairs:
             yield self._varied(pair, rng)
         for subject in self._subjects:
@@ -124,8 +124,11 @@ class WrittenPairs:
         return self._framed(pair, is_true, rng) if rng.random() < 0.75 else pair
 
     def _framed(self, pair: Pair, is_true: bool | None, rng: random.Random) -> Pair:
-        """`is_true` is of the statement. Under a fact-checker's heading, a denial is the
-        correction, and what affirms is the myth."""
+        """Put a pair's message in a random frame.
+
+        `is_true` is of the statement. Under a fact-checker's heading, a denial is the correction,
+        and what affirms is the myth.
+        """
         chinese, is_denial = has_chinese(pair.message), bool(_NEGATED.search(pair.message))
         is_correction = is_denial and is_true is not False
         role = "correction" if is_correction and is_true and rng.random() < 0.3 else "frame"
@@ -197,7 +200,7 @@ def _is_held_out(subject: Subject) -> bool:
 
 
 def _claim_for(statement: str, claims: Sequence[str], rng: random.Random) -> str:
-    """Usually one in the statement's language."""
+    """Pick one of the claims, usually in the statement's language."""
     alike = [one for one in claims if has_chinese(one) == has_chinese(statement)]
     return rng.choice(alike if alike and rng.random() < 0.85 else claims)
 
@@ -208,7 +211,7 @@ def _bare(claim: str, statement: str, side: str) -> Pair:
 
 
 def _unmarked(claim: str, marked: str, label: Label) -> Pair:
-    """The words that make the claim stand between [[ and ]], unless they are all of it."""
+    """Make a pair of a message whose claim stands between [[ and ]], unless it is all claim."""
     message = _MARKED.sub(r"\1", marked)
     marks = enumerate(_MARKED.finditer(marked))
     spans = tuple((mark.start() - 4 * count, mark.end() - 4 * count - 4) for count, mark in marks)

@@ -1,1 +1,1 @@
-"""Train and measure the sign tagger."""
+"""Train the sign tagger, and fit its thresholds."""

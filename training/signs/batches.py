@@ -1,4 +1,4 @@
-"""Draw an epoch of messages, vary their surface, and tag their pieces."""
+"""The sign tagger's batches and loss: draw messages, vary their surface, and tag their pieces."""
 
 import random
 from collections.abc import Sequence
@@ -70,7 +70,7 @@ def collate(
 
 
 def tagger_loss(logits: Tensor, tags: Tensor, is_scam: Tensor) -> Tensor:
-    """Summed over the batch."""
+    """The loss on tags and on scams, summed over the batch."""
     weights = logits.new_tensor([SIGN_WEIGHT if tag else 1 for tag in TAGS])
     tagging = cross_entropy(logits[..., 2:].transpose(1, 2), tags, weights, reduction="sum")
     scam = pool(logits[..., 0], logits[..., 1], tags != PADDING)

@@ -34,7 +34,10 @@ CHAT_READERS = (
 
 @dataclass(frozen=True)
 class SignExample:
-    """`source` is a data set, `chat`, or the label of a model-written message."""
+    """A message with its signs.
+
+    `source` is a data set, `chat`, or the label of a model-written message.
+    """
 
     text: str
     source: str
@@ -47,7 +50,7 @@ class SignExample:
 
 
 def examples(split: Split) -> list[SignExample]:
-    """The held-out scams, notices and warnings have no signs marked."""
+    """Gather a split's messages. The held-out scams, notices and warnings have no signs marked."""
     held_out = {name: held_out_scams(name) for name in ("dev", "test")}
     if split != "train":
         return [*labelled(split), *held_out[split], *chat(split)]

@@ -37,7 +37,7 @@ def is_labelled(sign: Sign, labels: Sequence[Sign]) -> bool:
 
 
 def _for_a_sign(tagger: Tagger, messages: Sequence[SignExample]) -> float:
-    """The lowest that keeps enough of them right."""
+    """Find the lowest threshold at which enough of the signs shown are right."""
     taggings = zip(messages, tagger.read_all([one.text for one in messages]), strict=True)
     found = [
         (score, is_labelled(sign, one.signs))

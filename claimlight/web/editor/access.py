@@ -81,5 +81,5 @@ def _check_the_token() -> None:
 
 
 def _digest(text: str | None) -> bytes:
-    """Digests are all of one length, so comparing them does not give away the password's."""
+    """Hash a password, so that comparing two does not give away its length."""
     return sha256((text or "").strip().encode(errors="surrogateescape")).digest()
