@@ -34,7 +34,7 @@ class Parts:
     matcher: Folder = None
     stance: Folder = None
     signs: Folder = None
-    library_url: str | Literal[False] | None = None
+    library_url: str | Literal[False] | None = field(default=None, repr=False)
     seconds_per_check: float = math.inf
     _loaded: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _locks: dict[Hashable, Lock] = field(default_factory=dict, init=False)

@@ -14,12 +14,16 @@ from claimlight.cli.terminal import research_extra
 from claimlight.errors import InputError
 
 USUAL = ["highlight", "check", "library", "chat", "length", "parity"]
+ON_REAL_DATA = ["search", "joined"]
+BESIDE_A_RELEASE = ["release", "files"]
 
 
 def register(commands: Any) -> None:
     parser = commands.add_parser("bench", help="measure speed and memory, beside peers")
     add = parser.add_argument
-    add("--only", nargs="+", choices=[*USUAL, "probe", "load"], help="default: all but load")
+    choices = [*USUAL, *ON_REAL_DATA, *BESIDE_A_RELEASE, "probe", "load"]
+    add("--only", nargs="+", choices=choices, help=f"default: {' '.join(USUAL)}")
+    add("--release", type=Path, metavar="PYTHON", help="another's; needed for release and files")
     add("--repeats", type=positive(int), default=60, help=f"texts for a comparison; {DEFAULT}")
     add("--textattack", type=Path, metavar="PYTHON", help="its environment's; needed for probe")
     add("--minutes", type=positive(float), default=10, help=f"of load; {DEFAULT}")
@@ -31,8 +35,10 @@ def run(arguments: Namespace) -> None:
     names = arguments.only or ([*USUAL, "probe"] if arguments.textattack else USUAL)
     if "probe" in names and not (arguments.textattack and arguments.textattack.is_file()):
         raise InputError("probe needs --textattack, with the Python of TextAttack's environment")
+    if {*names} & {*BESIDE_A_RELEASE} and not (arguments.release and arguments.release.is_file()):
+        raise InputError("release and files need --release, with the Python of another claimlight")
     with research_extra():
-        from claimlight.training.bench import models, probe, server
+        from claimlight.training.bench import models, probe, real, server
 
     repeats = arguments.repeats
     benchmarks = {
@@ -42,10 +48,14 @@ def run(arguments: Namespace) -> None:
         "chat": server.chat(repeats),
         "length": models.length(repeats),
         "parity": models.parity(repeats),
+        "search": real.search(repeats),
+        "joined": real.joined(repeats),
+        "release": real.release(repeats, arguments.release),
+        "files": real.files(repeats, arguments.release),
         "probe": probe.probe(repeats, arguments.textattack),
         "load": server.load(arguments.minutes),
     }
-    table = Table("Work", "Side", "Median ms", "95th ms", "Peak MB", "Second ÷ first")
+    table = Table("Work", "Side", "Median ms", "95th ms", "Peak MB", "Mean ms", "Second ÷ first")
     for comparison in (one for name in names for one in benchmarks[name]):
         if arguments.json:
             print(json.dumps(asdict(comparison) | {"ratio": comparison.ratio}), flush=True)

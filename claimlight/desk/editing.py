@@ -14,6 +14,7 @@ from claimlight.library.entry import FactCheck
 from claimlight.matching.message import Message
 from claimlight.parts import Parts
 from claimlight.results import Probe, evidence_of
+from claimlight.text.sentences import on_one_line
 
 MOST_PROBED = 3
 
@@ -80,8 +81,9 @@ class Desk:
         with self._act():
             for text, entry_id in set(self.reports.delete(ids)):
                 with suppress(InputError):
-                    entry, letters = self.library.get(entry_id or 0), Message(text).letters.text
-                    kept = (one for one in entry.wordings if Message(one).letters.text != letters)
+                    entry = self.library.get(entry_id or 0)
+                    gone = {Message(one).letters.text for one in (text, on_one_line(text))}
+                    kept = (one for one in entry.wordings if Message(one).letters.text not in gone)
                     self.library.save(replace(entry, wordings=tuple(kept)))
 
     @contextmanager

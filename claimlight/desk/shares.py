@@ -68,7 +68,8 @@ class Shares:
 
     def newest(self, search: str = "", page: int = 1) -> Page[SharedCheck]:
         """List the shares, newest first. `search` is some words of a message, or its link."""
-        is_linked = having_words(search.rpartition("/")[2], shares.c.token) & ("/" in search)
+        token = search.strip("/ ").rpartition("/")[2]
+        is_linked = having_words(token, shares.c.token) & bool(token and "/" in search)
         query = select(shares).where(_IS_LIVE, having_words(search, shares.c.text) | is_linked)
         with self._transaction() as connection:
             return page_of(connection, query.order_by(shares.c.created.desc()), page, _shared)

@@ -34,6 +34,10 @@ log = logging.getLogger(__name__)
 Opened = TypeVar("Opened")
 
 
+class _DamagedError(ClaimlightError):
+    pass
+
+
 def open_export(
     job: str,
     base: Pretrained,
@@ -46,17 +50,23 @@ def open_export(
     with FileLock(folder.with_suffix(".lock")):
         if folder.exists():
             folder.touch()
-            try:
-                return read(folder)
-            # Neither tokenizers nor ONNX Runtime tells a bad file from a lack of memory.
-            except Exception as error:
-                if _manifest(folder).get("files") == _checksums(folder):
-                    cause = f"{type(error).__name__}; is there enough free memory?"
-                    raise ClaimlightError(f"could not load the {job} ({cause})") from error
-                log.warning("The cache at %s is damaged; making it again", folder)
+            with suppress(_DamagedError):
+                return _read(job, folder, read)
+            log.warning("The cache at %s is damaged; making it again", folder)
         _export(job, base, adapter, folder)
         _remove_outdated(folder)
+        return _read(job, folder, read)
+
+
+def _read(job: str, folder: Path, read: Callable[[Path], Opened]) -> Opened:
+    try:
         return read(folder)
+    # Neither tokenizers nor ONNX Runtime tells a bad file from a lack of memory.
+    except Exception as error:
+        if _manifest(folder).get("files") != _checksums(folder):
+            raise _DamagedError(f"the cache at {folder} is damaged") from error
+        cause = f"{type(error).__name__}; is there enough free memory?"
+        raise ClaimlightError(f"could not load the {job} ({cause})") from error
 
 
 def _checksums(folder: Path) -> dict[str, str]:
@@ -106,7 +116,7 @@ def _export(job: str, base: Pretrained, adapter: Path | None, folder: Path) -> N
             if status := child.wait():
                 kind = InputError if status == 2 else ClaimlightError
                 raise kind(f"could not prepare the {job}: {cause or f'exit status {status}'}")
-        source = digest(job, base.name, adapter and adapter.resolve(), _machine()[-2:])
+        source = digest(job, base, adapter and adapter.resolve(), _machine())
         manifest = {"source": source, "files": _checksums(partial)}
         (partial / MANIFEST_FILE).write_text(json.dumps(manifest))
         shutil.rmtree(folder, ignore_errors=True)

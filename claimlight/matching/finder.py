@@ -23,6 +23,10 @@ from claimlight.text.words import Span, hull, overlaps
 # Stance is the slow step, so it is read for this many claims at one place, and in all.
 READ_AT_ONE_PLACE, MOST_READ = 3, 12
 
+# In search's score. A candidate that lags further behind another is seldom the right one, unless
+# it is a good match for another part of the message.
+MAX_SEARCH_LAG, GOOD_SEARCH_SCORE = 0.2, 0.9
+
 VERBATIM = Stance(about=1, passes=1, refutes=0, more=0)
 
 
@@ -59,7 +63,10 @@ class Findings:
 
 @dataclass(frozen=True)
 class Finder:
-    """Stance is read only where search and the matcher give a confidence of `least_match`."""
+    """Finds the fact-checks that a message is about, and its stance towards each.
+
+    Stance is read only where search and the matcher give a confidence of `least_match`.
+    """
 
     search: LibrarySearch
     matcher: Matcher
@@ -67,7 +74,7 @@ class Finder:
     fitted: Mapping[str, float]
 
     def find(self, message: Message, is_readable: bool) -> Findings:
-        """The models cannot read a bare link or another language, but those too can be copies."""
+        """Find copies and matches. A bare link or another language can only be a copy."""
         found, others = [], []
         for candidate in self.search.candidates(message):
             stop_if_late()
@@ -80,7 +87,7 @@ class Finder:
                 found.append(link)
             elif is_readable and known.letters.text:
                 others.append(candidate)
-        matched = self._matched(message, others)
+        matched = self._matched(message, worth_matching(others))
         checked = (_vouching_for_no_new_link(message, one) for one in (*found, *matched.found))
         return replace(matched, found=tuple(checked))
 
@@ -139,23 +146,40 @@ class Finder:
         return Findings(tuple(map(finding, read)), unread)
 
 
+def worth_matching(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Keep the editors' answers, and what search ranks close to the best for the same chunk."""
+    best = max((one.search_score for one in candidates), default=0)
+    least = min(best - MAX_SEARCH_LAG, GOOD_SEARCH_SCORE)
+    return [
+        one
+        for one in candidates
+        if one.entry.is_by_editor
+        or (one.search_score >= least and _lag(one, candidates) <= MAX_SEARCH_LAG)
+    ]
+
+
+def _lag(candidate: Candidate, rivals: Sequence[Candidate]) -> float:
+    best = max(one.search_score for one in rivals if one.chunk == candidate.chunk)
+    return best - candidate.search_score
+
+
 def _first_features(
     message: Message,
     candidate: Candidate,
     rivals: Sequence[Candidate],
     matches: Mapping[ClaimQuery, Match],
 ) -> MatchFeatures:
-    """With even odds for the stance model's, which is yet to be read."""
+    """Gather the features, with even odds for the stance model's, which is yet to be read."""
     match = log_odds(matches[candidate.question].score)
-    best = max(one.search_score for one in rivals if one.chunk == candidate.chunk)
-    return MatchFeatures(
-        match, 0, best - candidate.search_score, log_length(message.normalised.text)
-    )
+    return MatchFeatures(match, 0, _lag(candidate, rivals), log_length(message.normalised.text))
 
 
 def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | None:
-    """Sure only for a bare link, as words beside it may warn of it. A message is not surely about
-    one of its several links, nor about a site that it names."""
+    """Match by a link in common.
+
+    Sure only for a bare link, as words beside it may warn of it. A message is not surely about
+    one of its several links, nor about a site that it names.
+    """
     if not (message.links & known.links and (message.says_little or known.says_little)):
         return None
     has_path = any("/" in link or "?" in link for link in known.links)
@@ -165,7 +189,7 @@ def _same_link(message: Message, known: Message, entry: FactCheck) -> Finding | 
 
 
 def _urgency(entry: FactCheck, score: float) -> tuple[tuple[int, ...], float]:
-    """However many others match, the editors' latest answer is read if it is likely to."""
+    """Rank a candidate for stance: first the editors' latest answer, if it is likely to match."""
     return entry.rank if score >= 0.5 else (), score
 
 

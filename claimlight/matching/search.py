@@ -25,11 +25,11 @@ from claimlight.text.words import Span
 
 # Added to the cosine: for words in common with the query, and for the share of the claim's found.
 WORD_WEIGHT, COVERAGE_WEIGHT = 0.5, 0.3
-# A short stretch resembles some claim by chance more often than a whole message does.
+# A short chunk resembles some claim by chance more often than a whole message does.
 CHUNK_PENALTY = 0.2
 # So that an editor's answer is not crowded out by other fact-checks of the same claim.
 EDITORS_BOOST = 0.1
-# A message gets one more candidate for each of its stretches, up to the most.
+# A message gets one more candidate for each of its chunks, up to the most.
 FEWEST_CANDIDATES, MOST_CANDIDATES = 9, 24
 # These keep the search of a very long message short. The second is in characters.
 MOST_CHUNKS, LONGEST_RESPELLED = 64, 1000
@@ -45,9 +45,9 @@ class Wording(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidate:
-    """An entry's wording that is nearest to the message, and the stretch that it is nearest to.
+    """An entry's wording that is nearest to the message, and the chunk that it is nearest to.
 
-    `nearness` is the score by which it was ranked, and `similarity` its cosine to the message.
+    `search_score` is that by which it was ranked, and `similarity` its cosine to the message.
     """
 
     entry: FactCheck
@@ -59,7 +59,7 @@ class Candidate:
 
     @property
     def is_true(self) -> bool:
-        """Of the wording."""
+        """Whether this wording is, which for an opposite is not whether its entry is."""
         return self.entry.rating == ("false" if self.is_opposite else "true")
 
     @property
@@ -68,7 +68,7 @@ class Candidate:
 
     @property
     def stance_question(self) -> ClaimQuery:
-        """Never of an opposite, whose "not" beside the message's own is easily misread."""
+        """The query for stance. Never an opposite, whose "not" beside the message's is misread."""
         if not self.is_opposite:
             return self.question
         claim, translated = self.entry.claim, self.entry.translated_claim
@@ -98,8 +98,10 @@ class EntryIndex:
                 self._by_link[link].append(row)
 
     def nearest(self, message: Message, limit: int) -> list[Candidate]:
-        """By the whole message and by each of its stretches, the nearest first. Beyond the
-        limit come those that share a link with it."""
+        """Rank entries by the whole message and by each of its chunks, the nearest first.
+
+        Beyond the limit come those that share a link with it.
+        """
         if not self._wordings:
             return []
         queries = {message.query(span): span for span in reversed(message.chunks)}
@@ -132,7 +134,7 @@ class EntryIndex:
         ]
 
     def _likeliest(self, queries: list[str]) -> list[str]:
-        """The stretches that hold the most of some claim's words."""
+        """The chunks that hold the most of some claim's words."""
         if len(queries) > MOST_CHUNKS:
             queries.sort(key=lambda query: -self._index.word_shares(terms(query))[1].max())
         return queries[:MOST_CHUNKS]
@@ -159,8 +161,11 @@ class LibrarySearch:
         self._current: Indexed | None = None
 
     def refresh(self) -> Indexed:
-        """The first caller to notice a change indexes it. Others wait a little, and then go on
-        with the old index, as a large library takes minutes."""
+        """Return the index, rebuilt if the library has changed.
+
+        The first caller to notice rebuilds it. Others wait a little, and then go on with the old
+        one, as a large library takes minutes.
+        """
         token, old = self._library.change_token(), self._current
         if old and old.token == token:
             return old

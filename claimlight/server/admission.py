@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from threading import Semaphore
+from threading import Lock, Semaphore
 from weakref import WeakValueDictionary
 
 from claimlight.errors import BusyError
@@ -25,6 +25,7 @@ class Lane:
         self._working, self._size, self._patience = working, working + waiting, patience
         self._turns, self._places = Semaphore(working), Semaphore(self._size)
         self._by_name: WeakValueDictionary[tuple[str, str], Semaphore] = WeakValueDictionary()
+        self._naming = Lock()
 
     @contextmanager
     def turn(
@@ -46,7 +47,8 @@ class Lane:
             yield
 
     def _own(self, kind: str, name: str, size: int) -> list[Semaphore]:
-        return [self._by_name.setdefault((kind, name), Semaphore(size))] if name else []
+        with self._naming:
+            return [self._by_name.setdefault((kind, name), Semaphore(size))] if name else []
 
 
 class Admission:

@@ -132,9 +132,9 @@ def api(
             message = typed(body.text, body.language)
         else:
             raise InputError("text is missing")
-        if stores(message):
-            stored.count()
         with turn(body.text or "", conversation):
+            if stores(message):
+                stored.count()
             return ChatAnswer(conversation, bot.send(conversation, message))
 
     @typed_routes.route("/healthz", UNAVAILABLE)

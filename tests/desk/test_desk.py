@@ -196,3 +196,19 @@ def test_sqlite_is_set_up_however_its_driver_is_named(tmp_path):
     with connect(f"sqlite+pysqlite:///{tmp_path}/desk.db").connect() as connection:
         assert connection.scalar(text("PRAGMA secure_delete")) == 1
         assert connection.connection.driver_connection.in_transaction
+
+
+def test_a_deleted_paste_leaves_its_fact_check_with_the_senders_names(empty_library):
+    desk = Desk(Parts())
+    paste = f"[12/03/2024, 10:01] Sam: {WATER}\n[12/03/2024, 10:02] Kim: Tell the neighbours"
+    desk.reports.add(unsure(paste), "ask", "a")
+    entry_id, _ = desk.answer(desk.reports.queue().items, {"claim": WATER, "rating": "false"}, True)
+    assert "Kim" in empty_library.get(entry_id).wordings[0]
+    desk.delete_reports([1])
+    assert empty_library.get(entry_id).wordings == ()
+
+
+def test_a_link_with_a_last_slash_finds_its_own_share(empty_library):
+    shares = Shares(empty_library.database)
+    token, _ = (shares.add(unsure(one), "en", "a") for one in (WATER, RICE))
+    assert [one.token for one in shares.newest(f"/shared/{token}/").items] == [token]

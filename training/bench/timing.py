@@ -9,14 +9,20 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing import get_context
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
+from claimlight.checker import WARM_UP
+
 Work = Callable[[str], Any]
 # Called once in the worker, to load what the work needs.
 Setup = Callable[[], Work]
+
+# In characters. Both scripts' dictionaries are loaded beforehand too.
+WARMED_ON = 2000
 
 _work: Work
 
@@ -27,11 +33,12 @@ class Timing:
     median_ms: float
     p95_ms: float
     peak_mb: float | None
+    mean_ms: float
 
     @classmethod
     def of(cls, name: str, seconds: Sequence[float], peak_mb: float | None = None) -> "Timing":
         median, p95 = np.percentile(seconds, [50, 95]) * 1000
-        return cls(name, round(median, 1), round(p95, 1), peak_mb)
+        return cls(name, round(median, 1), round(p95, 1), peak_mb, round(1000 * fmean(seconds), 1))
 
 
 @dataclass(frozen=True)
@@ -55,15 +62,17 @@ class Side:
         self.results: list[Any] = []
 
     def warm_up(self, text: str) -> None:
-        self._worker.submit(_timed, text).result()
+        self._worker.submit(_timed, f"{text} {WARM_UP}").result()
 
     def run(self, text: str) -> None:
         seconds, result = self._worker.submit(_timed, text).result()
         self._seconds.append(seconds)
         self.results.append(result)
 
-    def timing(self) -> Timing:
-        return Timing.of(self._name, self._seconds, self._worker.submit(_peak_mb).result())
+    def timing(self, last: int = 0, with_memory: bool = True) -> Timing:
+        """Sum up the `last` runs, by default all."""
+        peak_mb = self._worker.submit(_peak_mb).result() if with_memory else None
+        return Timing.of(self._name, self._seconds[-last:], peak_mb)
 
 
 @contextmanager
@@ -74,10 +83,10 @@ def side(name: str, setup: Setup, **environment: str) -> Iterator[Side]:
 
 
 def alternate(one: Side, other: Side, texts: Sequence[str], others: Sequence[str] = ()) -> None:
-    """Alternating spreads the machine's noise over both. `others` are the second side's texts."""
+    """Run the sides in turn, so that both meet the same noise. `others` are the second's texts."""
     pairs = list(zip(texts, others or texts, strict=True))
-    one.warm_up(pairs[0][0])
-    other.warm_up(pairs[0][1])
+    one.warm_up(pairs[0][0][:WARMED_ON])
+    other.warm_up(pairs[0][1][:WARMED_ON])
     for own, others_own in tqdm(pairs, "Timing", leave=False):
         one.run(own)
         other.run(others_own)
