@@ -114,7 +114,7 @@ def _posts() -> list[Post]:
     by_language = []
     for language, names in POST_GROUPS.items():
         groups = Trial.of(_corpus(), language, "dev", None).groups
-        posts = [post for name in names for post in groups[name]]
+        posts = [post for name in names for post in groups.get(name, [])]
         by_language.append(random.Random(SEED).sample(posts, len(posts)))
     return [post for post in chain(*zip_longest(*by_language)) if post]
 
