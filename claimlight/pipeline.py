@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from claimlight.library.entry import FactCheck
     from claimlight.matching.finder import Finder
     from claimlight.wording.classifier import Classifier
-    from claimlight.wording.tagger import Tagger, Tagging
+    from claimlight.wording.tagger import Tagger
 
 Highlight = Literal["pooling", "vote"]
 
@@ -58,8 +58,7 @@ class Pipeline:
     def check_all(self, texts: Sequence[str], highlight: Highlight = "pooling") -> list[Check]:
         messages = [Message(text) for text in texts]
         written = [message.written for message in messages]
-        all_scores, taggings = self.classifier.read_all(written), self.tagger.read_all(written)
-        read = zip(messages, all_scores, taggings, strict=True)
+        read = zip(messages, self.classifier.read_all(written), strict=True)
         return [self._check(*one, highlight) for one in read]
 
     def opposes(self, text: str, claim: str) -> bool:
@@ -72,9 +71,7 @@ class Pipeline:
         # A question is no denial, but its answer would be reversed all the same.
         return stance.about * (1 - stance.passes) >= 0.5
 
-    def _check(
-        self, message: Message, scores: TokenScores, tagging: "Tagging", highlight: Highlight
-    ) -> Check:
+    def _check(self, message: Message, scores: TokenScores, highlight: Highlight) -> Check:
         text, language = message.text, detect_language(message.written)
         probability = round(scores.fake_probability, 4)
         obstacle = find_obstacle(message.written, language)
@@ -93,6 +90,7 @@ class Pipeline:
         scam = False
         # The stance model has read all of a message that it vouches for.
         if not obstacle and combine(claims)[0] != "real":
+            (tagging,) = self.tagger.read_all([message.written])
             signs, scam = confident_signs(tagging, self.tagger.thresholds, language)
             scam = scam and not any(map(is_editors_doubt, rulings))
             if scam:

@@ -17,7 +17,7 @@ from claimlight.text.validation import MAX_CHARACTERS
 from claimlight.text.words import word_spans
 
 RUMOURS = [
-    "Bill Gates admitted that the vaccine will kill 700,000 people!",
+    "A video shows Italians throwing money in the streets because it is useless against the virus.",
     "紧急通知：今晚有一批有毒大米流入市场，已有多人死亡，请大家赶快转发给家人朋友！",
 ]
 

@@ -73,6 +73,8 @@ def register(commands: Any) -> None:
         add("--frozen-layers", type=int, help="lowest layers left as they are")
         add("--favour", nargs="+", metavar="KIND", help="train mostly on pairs of these kinds")
         add("--negatives", type=int, choices=range(13), metavar="N", help="from search, for a post")
+        if job == "matcher":
+            add("--harden", action="store_true", help="add rewordings that weaken its matches")
 
     add = model("signs", train_signs, "fine-tune the tagger of warning signs and scams")
     add("--start-from", metavar="FOLDER", help="go on from a trained one, or `shipped`")
@@ -124,7 +126,7 @@ def train_pair_model(job: str, arguments: Namespace) -> None:
     recipe = _recipe(PAIR_RECIPES[job], arguments)
     from claimlight.training.matching.train import train, training_pairs
 
-    train(job, recipe, training_pairs(recipe), arguments.out)
+    train(job, recipe, training_pairs(recipe, getattr(arguments, "harden", False)), arguments.out)
     _announce(f"{job} model", arguments.out)
 
 

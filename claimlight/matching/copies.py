@@ -1,5 +1,6 @@
 """Find the text that a message shares with a fact-checked one, letter for letter."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from claimlight.matching.message import Message
@@ -47,7 +48,9 @@ def is_trimmed(message: Message, known: Message, is_a_message: bool) -> bool:
 def edited_copy(message: Message, known: Message) -> Overlap | None:
     """Find a long text in common that is most of the shorter of the two."""
     own, other = message.letters, known.letters
-    shared, known_shared = _covered(own.text, other.text), _covered(other.text, own.text)
+    if not (known_shared := _covered(other.text, own.text)):
+        return None
+    shared = _covered(own.text, other.text)
     is_most = len(shared) >= LEAST_SHARE_EDITED * min(len(own.text), len(other.text))
     if not (is_most and _is_long("".join(own.text[at] for at in shared))):
         return None
@@ -72,9 +75,15 @@ def _covered(letters: str, other: str) -> list[int]:
     """The places of the letters that lie in some run that the other text has too."""
     # Three Latin letters say about as much as one Chinese character.
     size = SHINGLE * (3 if letters.isascii() or other.isascii() else 1)
-    shingles = {other[at : at + size] for at in range(len(other) - size + 1)}
+    shingles = _shingles(other, size)
     starts = (at for at in range(len(letters)) if letters[at : at + size] in shingles)
     return sorted({at for start in starts for at in range(start, start + size)})
+
+
+@lru_cache(maxsize=4)
+def _shingles(letters: str, size: int) -> set[str]:
+    """Cached, as one message is compared with each candidate in turn."""
+    return {letters[at : at + size] for at in range(len(letters) - size + 1)}
 
 
 def _is_long(letters: str) -> bool:

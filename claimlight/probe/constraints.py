@@ -131,6 +131,14 @@ class WithinClaim(KeepMeaning):
         return usable(loose=False) or usable(loose=True)
 
 
+def safe_swaps(text: str, spans: Sequence[Span]) -> list[Slot]:
+    """List the words in these spans that have safe synonyms, with no model's help."""
+    locks = Locks(text)
+    words = (word for word in locks.words if any(overlaps(word, one) for one in spans))
+    listed = (Slot(*word, tuple(synonyms_of(text[slice(*word)], loose=False))) for word in words)
+    return list(_usable(text, locks, listed, loose=False))
+
+
 def _as_whole_words(text: str, locks: Locks, slots: Iterable[Slot]) -> Iterator[Slot]:
     for slot in slots:
         word = locks.word_around(slot.start, slot.end)

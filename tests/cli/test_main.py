@@ -9,7 +9,7 @@ import pytest
 
 from claimlight.cli.main import main
 
-RUMOUR = "Bill Gates admitted that he bribed the mayor to close all churches!"
+RUMOUR = "A viral video shows Bill Gates admitting that he bribed the Pope to close all churches in Italy!"
 
 
 def run(*arguments, **environment):

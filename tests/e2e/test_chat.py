@@ -3,7 +3,7 @@ import pytest
 from claimlight.languages.phrases import phrases
 from claimlight.text.scripts import simplified, traditional
 
-ENGLISH = "Bill Gates admitted that he bribed the mayor to close all churches!"
+ENGLISH = "A viral video shows Bill Gates admitting that he bribed the Pope to close all churches in Italy!"
 CHINESE = "紧急通知：今晚有一批人贩子进入市区，已有多名孩子被抢走，请大家赶快转发给家人朋友！"
 
 

@@ -5,7 +5,10 @@ from claimlight.library.entry import FactCheck
 from claimlight.library.importing import read_fact_checks
 from claimlight.library.store import Library
 
-ENGLISH = "🚨👩‍⚕️ Bill Gates admitted that he <b>bribed</b> the mayor to close all churches!"
+ENGLISH = (
+    "🚨👩‍⚕️ A viral video shows Bill Gates admitting that he <b>bribed</b> the Pope "
+    "to close all churches in Italy!"
+)
 CHINESE = "紧急通知：今晚有一批人贩子进入市区，已有多名孩子被抢走，请大家赶快转发给家人朋友！"
 
 expect.set_options(timeout=30_000)

@@ -16,6 +16,7 @@ from claimlight.errors import InputError
 from claimlight.inference.lora import trained_weights
 from claimlight.inference.spec import AdapterConfig
 from claimlight.inference.vocabulary import load_vocabulary
+from claimlight.matching.cross_encoders import TrainedMatcher
 from claimlight.matching.network import PairNetwork, load_network, save_network
 from claimlight.paths import model_or_shipped
 
@@ -25,6 +26,7 @@ from .batches import collate, encode_rows, into_batches, pair_loss
 from .corpus import Corpus
 from .pairs import Pair
 from .real_pairs import RealPairs
+from .rewordings import hardest_rewordings
 from .written_pairs import WrittenPairs
 
 PAIRS_PER_TASK = 2000
@@ -32,7 +34,7 @@ LONGEST_FRAMED_CLAIM = 200
 KEPT = 0.2
 
 
-def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
+def training_pairs(recipe: PairRecipe, harden: bool = False) -> list[list[Pair]]:
     """Make each epoch's pairs, drawing frames and negatives anew in each."""
     real, written, rng = (
         RealPairs(Corpus.load(), recipe.negatives),
@@ -43,6 +45,10 @@ def training_pairs(recipe: PairRecipe) -> list[list[Pair]]:
     epochs = [
         [*real.epoch(rng), *written.epoch(rng, claims, real.labelled)] for _ in range(recipe.epochs)
     ]
+    if harden:
+        matcher = TrainedMatcher(_starting_point(recipe, "matcher"))
+        reworded = list(hardest_rewordings(real.labelled, matcher, rng))
+        epochs = [[*pairs, *reworded] for pairs in epochs]
     return [_favouring(recipe.favour, one, rng) for one in epochs] if recipe.favour else epochs
 
 
@@ -55,7 +61,7 @@ def _favouring(kinds: Sequence[str], pairs: list[Pair], rng: random.Random) -> l
 
 def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:
     """Train a model. It keeps its starting model's thresholds until `train thresholds` is run."""
-    start = model_or_shipped(None if recipe.start_from == SHIPPED else recipe.start_from, job)
+    start = _starting_point(recipe, job)
     adapter = AdapterConfig.load(start, job)
     if not recipe.start_from:
         shape = PINNED_REVISIONS.get(recipe.base), recipe.lora_rank, recipe.frozen_layers
@@ -86,3 +92,7 @@ def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path)
     if accelerator.is_main_process:
         save_network(network, adapter, out)
     return losses
+
+
+def _starting_point(recipe: PairRecipe, job: str) -> Path:
+    return model_or_shipped(None if recipe.start_from == SHIPPED else recipe.start_from, job)
