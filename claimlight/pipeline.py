@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from claimlight.deadline import stop_if_late
 from claimlight.matching.copies import is_same
 from claimlight.matching.message import Message
 from claimlight.policy import (
@@ -72,6 +73,7 @@ class Pipeline:
         return stance.about * (1 - stance.passes) >= 0.5
 
     def _check(self, message: Message, scores: TokenScores, highlight: Highlight) -> Check:
+        stop_if_late()
         text, language = message.text, detect_language(message.written)
         probability = round(scores.fake_probability, 4)
         obstacle = find_obstacle(message.written, language)

@@ -21,7 +21,7 @@ BESIDE_A_RELEASE = ["release", "files"]
 def register(commands: Any) -> None:
     parser = commands.add_parser("bench", help="measure speed and memory, beside peers")
     add = parser.add_argument
-    choices = [*USUAL, *ON_REAL_DATA, *BESIDE_A_RELEASE, "probe", "load"]
+    choices = [*USUAL, *ON_REAL_DATA, *BESIDE_A_RELEASE, "probe", "load", "fuzz"]
     add("--only", nargs="+", choices=choices, help=f"default: {' '.join(USUAL)}")
     add("--release", type=Path, metavar="PYTHON", help="another's; needed for release and files")
     add("--repeats", type=positive(int), default=60, help=f"texts for a comparison; {DEFAULT}")
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if {*names} & {*BESIDE_A_RELEASE} and not (arguments.release and arguments.release.is_file()):
         raise InputError("release and files need --release, with the Python of another claimlight")
     with research_extra():
-        from claimlight.training.bench import models, probe, real, server
+        from claimlight.training.bench import fuzz, models, probe, real, server
 
     repeats = arguments.repeats
     benchmarks = {
@@ -52,6 +52,7 @@ def run(arguments: Namespace) -> None:
         "joined": real.joined(repeats),
         "release": real.release(repeats, arguments.release),
         "files": real.files(repeats, arguments.release),
+        "fuzz": fuzz.fuzz(repeats),
         "probe": probe.probe(repeats, arguments.textattack),
         "load": server.load(arguments.minutes),
     }

@@ -9,7 +9,10 @@ import pytest
 
 from claimlight.cli.main import main
 
-RUMOUR = "A viral video shows Bill Gates admitting that he bribed the Pope to close all churches in Italy!"
+RUMOUR = (
+    "A viral video shows Bill Gates admitting that he bribed the Pope "
+    "to close all churches in Italy!"
+)
 
 
 def run(*arguments, **environment):

@@ -3,7 +3,10 @@ import pytest
 from claimlight.languages.phrases import phrases
 from claimlight.text.scripts import simplified, traditional
 
-ENGLISH = "A viral video shows Bill Gates admitting that he bribed the Pope to close all churches in Italy!"
+ENGLISH = (
+    "A viral video shows Bill Gates admitting that he bribed the Pope "
+    "to close all churches in Italy!"
+)
 CHINESE = "紧急通知：今晚有一批人贩子进入市区，已有多名孩子被抢走，请大家赶快转发给家人朋友！"
 
 

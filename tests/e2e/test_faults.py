@@ -12,11 +12,14 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 import requests
+from markupsafe import escape
 from playwright.sync_api import expect
 
 from claimlight.chat.bot import ANSWER_SECONDS
+from claimlight.library.entry import FactCheck
+from claimlight.library.store import Library
 from claimlight.paths import cache_folder
-from claimlight.server.services import WAITING, WORKING
+from claimlight.server.admission import WAITING, WORKING
 
 RATE_LIMIT = 100
 PROXY = "127.0.0.2"
@@ -84,12 +87,13 @@ def test_a_failed_action_is_an_error_and_no_log_holds_the_message(stack, folder)
 
 def test_past_capacity_some_are_refused_and_each_of_the_rest_gets_its_own_answer(stack):
     texts = [f"The shop sold {number} loaves" for number in range(WORKING + WAITING + 5)]
-    client, rasa = next(clients), stack.rasa()
+    rasa = stack.rasa()
     with ThreadPoolExecutor(len(texts)) as pool:
         rasa.suspend()
         try:
             sent = [
-                pool.submit(post_from, stack, PROXY, client, "/api/chat", text=t) for t in texts
+                pool.submit(post_from, stack, PROXY, next(clients), "/api/chat", text=t)
+                for t in texts
             ]
             refused = list(islice(as_completed(sent, timeout=30), 5))
         finally:
@@ -97,6 +101,34 @@ def test_past_capacity_some_are_refused_and_each_of_the_rest_gets_its_own_answer
     assert {one.result()[:2] for one in refused} == {(503, "5")}
     for text, one in zip(texts, sent, strict=True):
         assert one in refused or one.result()[2]["replies"][0]["check"]["text"] == text
+
+
+def test_slow_messages_that_are_hung_up_on_starve_nobody(stack):
+    address, slow = urlsplit(stack.address).netloc, json.dumps({"text": "ⓞⓕ;" * 9999})
+    for client in islice(clients, 8):
+        with closing(HTTPConnection(address, source_address=(PROXY, 0))) as connection:
+            connection.request("POST", "/api/check", slow, {"X-Forwarded-For": client})
+    status, _, answer = post_from(stack, PROXY, next(clients), "/api/chat", text="The sky is up")
+    assert (status, answer["replies"][0]["type"], stack.health()) == (200, "check", 200)
+
+
+def test_a_message_from_rasas_own_channel_is_checked(stack):
+    command = stack.rasa().cmdline()
+    url = f"http://127.0.0.1:{command[command.index('--port') + 1]}/webhooks/rest/webhook"
+    sent = {"sender": "plain", "message": "The shop sold quince jam"}
+    (reply,) = requests.post(url, json=sent, timeout=60).json()
+    assert reply["custom"]["check"]["text"] == sent["message"]
+
+
+def test_a_share_is_what_its_card_showed_though_the_library_has_changed(stack, folder, say):
+    text = "The Elmstead ferry is free on Mondays"
+    card = say(text)
+    Library(f"sqlite:///{folder / 'library.db'}").add([FactCheck(text, "false", "False")])
+    (payload,) = [one["payload"] for one in card["buttons"] if one["payload"].startswith("share")]
+    page = requests.get(say(button=payload)["share"]["url"], timeout=30).text
+    now = say(text)
+    assert (card["check"]["verdict"], now["check"]["verdict"]) == ("unsure", "fake")
+    assert (escape(card["advice"]) in page, escape(now["advice"]) in page) == (True, False)
 
 
 def test_behind_the_proxy_each_client_has_its_own_limit_whatever_it_forges(stack):

@@ -105,9 +105,14 @@ def test_a_jammed_server_is_unhealthy(site, services, monkeypatch):
     assert client.get("/healthz").status_code == 200
 
 
-def test_a_check_that_passes_its_deadline_is_ended(site, services):
+@pytest.mark.parametrize(
+    "text",
+    ["ⓞⓕ;" * 10_000, "🇬🇧" * 15_000, " ".join(f"{word:x}." for word in range(5500))],
+    ids=["circled letters", "flags", "one-word sentences"],
+)
+def test_a_check_that_passes_its_deadline_is_ended(site, services, text):
     services.parts.seconds_per_check = 0
-    answer = site().post("/api/check", json={"text": "Garlic cures flu"})
+    answer = site().post("/api/check", json={"text": text[:30_000]})
     assert (answer.status_code, "took too long" in answer.json["error"]) == (503, True)
 
 
