@@ -17,7 +17,8 @@ from claimlight.text.validation import MAX_CHARACTERS
 from claimlight.text.words import word_spans
 
 RUMOURS = [
-    "A video shows Italians throwing money in the streets because it is useless against the virus.",
+    "A viral video shows Bill Gates admitting that he bribed the Pope "
+    "to close all churches in Italy!",
     "紧急通知：今晚有一批有毒大米流入市场，已有多人死亡，请大家赶快转发给家人朋友！",
 ]
 

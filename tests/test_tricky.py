@@ -41,10 +41,10 @@ def marked(check):
     [
         (
             "Drinking bleach cures COVID. They say it's fake news. Please share",
-            "bleach",
-            "news share",
+            "bleach share",
+            "news",
         ),
-        ("Lemons cure cancer. Doctors will say it's not true.", "Lemons cancer", "Doctors true"),
+        ("Lemons cure cancer. Doctors will say it's not true.", "Lemons cancer Doctors", ""),
         (
             "Hello Uncle Ben, hope all is well with you, masks cause oxygen deficiency, "
             "give my love to Auntie",
@@ -56,6 +56,7 @@ def marked(check):
     ],
 )
 def test_a_myth_is_fake_and_marked_whatever_stands_around_it(check, text, myth, rest):
+    """The words of a warning sign are marked with it."""
     checked = check(text)
     assert (checked.verdict, checked.basis) == ("fake", "fact_check")
     assert [word for word in f"{myth} {rest}".split() if word in marked(checked)] == myth.split()

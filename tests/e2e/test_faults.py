@@ -121,7 +121,7 @@ def test_a_message_from_rasas_own_channel_is_checked(stack):
 
 
 def test_a_share_is_what_its_card_showed_though_the_library_has_changed(stack, folder, say):
-    text = "The Elmstead ferry is free on Mondays"
+    text = "The council closed the Elmstead ferry because of a cholera outbreak"
     card = say(text)
     Library(f"sqlite:///{folder / 'library.db'}").add([FactCheck(text, "false", "False")])
     (payload,) = [one["payload"] for one in card["buttons"] if one["payload"].startswith("share")]

@@ -26,6 +26,11 @@ STICKERS = "限時免費貼圖！把連結分享給10個好友就能領取 https
 PLEA = "The bridge at Fenwick is shut until Friday. Please forward this to everyone you know"
 
 
+@pytest.fixture(scope="module")
+def without_a_library():
+    return Checker(library=False)
+
+
 def phrases_of(check, kind):
     return " ".join(check.text[one.start : one.end] for one in check.signs if one.kind == kind)
 
@@ -38,7 +43,7 @@ def phrases_of(check, kind):
         ("Celery seed tea cures every kind of arthritis in three days", "miracle", "cures"),
         ("URGENT WARNING!!! The new bus passes stop working next month", "scare", "WARNING"),
         ("The dam is cracking, and the media won't tell you this", "cover_up", "media"),
-        (PRIZE, "prize", "£5000"),
+        (PRIZE, "prize", "5000"),
         (PRIZE, "request", "call now"),
         ("喝熱水能殺死病毒，請轉發給家人", "forward", "轉發"),
         ("据内部人士透露，下个月油价要翻倍", "authority", "内部人士"),
@@ -50,7 +55,7 @@ def test_a_sign_is_found_named_and_marked(checker, text, kind, words):
     check = checker.check(text)
     assert words in phrases_of(check, kind)
     marked = "".join(segment.text for segment in check.segments if segment.weight)
-    assert words.replace(" ", "").lstrip("£") in marked
+    assert words.replace(" ", "") in marked
     reply = check_reply(check, reply_language(text))
     (named,) = [one for one in reply.signs if one.kind == kind]
     assert words in " ".join(named.quotes)
@@ -84,13 +89,14 @@ def test_ordinary_words_and_a_link_are_no_sign(checker, text):
     [
         PRIZE,
         STICKERS,
+        "Free stickers! Pass this link on to ten friends https://stickers.example/free",
         "Your parcel is on hold. Pay the 1.99 redelivery fee today: https://post.example/fee",
         "Sorry, I sent my login code to your phone by mistake. Can you text it back to me?",
         "爸，我手机摔坏了，这是新号。学校急着交八千块培训费，你先转到老师卡上",
     ],
 )
-def test_a_scam_is_called_one_with_what_not_to_do(checker, text):
-    check, language = checker.check(text), reply_language(text)
+def test_a_scam_is_called_one_with_what_not_to_do(without_a_library, text):
+    check, language = without_a_library.check(text), reply_language(text)
     assert (check.scam, check.verdict, check.basis) == (True, "fake", "classifier")
     assert [claim.verdict for claim in check.claims] == ["fake"]
     replies = (

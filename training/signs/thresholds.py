@@ -46,4 +46,5 @@ def _for_a_sign(tagger: Tagger, messages: Sequence[SignExample]) -> float:
     ]
     scores, right = np.array(sorted(found, reverse=True)).reshape(-1, 2).T
     precision = right.cumsum() / np.arange(1, len(right) + 1)
-    return float(scores[precision >= AS_LABELLED].min(initial=1))
+    weakest = scores[precision >= AS_LABELLED].min(initial=1)
+    return float(weakest + scores[scores < weakest].max(initial=0)) / 2
