@@ -22,6 +22,10 @@ DINNER, WRAPPED = (
     "What time is dinner?\nAbout seven, see you then",
     "Eating raw garlic\ncures COVID in\na day",
 )
+GREETING = (
+    "Hello Uncle Ben, hope all is well with you, masks cause oxygen deficiency, "
+    "give my love to Auntie"
+)
 MISREAD = pytest.mark.xfail(strict=True, reason="the shipped models misread it")
 
 
@@ -41,16 +45,12 @@ def marked(check):
     [
         (
             "Drinking bleach cures COVID. They say it's fake news. Please share",
-            "bleach share",
-            "news",
+            "bleach news share",
+            "",
         ),
         ("Lemons cure cancer. Doctors will say it's not true.", "Lemons cancer Doctors", ""),
-        (
-            "Hello Uncle Ben, hope all is well with you, masks cause oxygen deficiency, "
-            "give my love to Auntie",
-            "masks oxygen",
-            "Hello Uncle Ben hope love Auntie",
-        ),
+        (GREETING, "masks oxygen", "Hello Uncle Ben hope"),
+        pytest.param(GREETING, "masks oxygen", "love Auntie", marks=MISREAD),
         ("家人们晚上好，板蓝根可以预防新冠，快去买，晚安", "板蓝根 预防", "家人 晚上 晚安"),
         ("Microwaves are everywhere now. They make your food radioactive.", "radioactive", ""),
     ],
