@@ -151,7 +151,7 @@ def _csv(path: Path, header: list[str], rows: Iterable[list[str]]) -> Path:
 
 def _run(python: Path, arguments: list[Any], environment: dict[str, str]) -> float:
     """Run a command, and return its seconds."""
-    command, started = [python, "-P", "-m", "claimlight", *arguments], time.perf_counter()
+    command, started = [str(python), "-P", "-m", "claimlight", *arguments], time.perf_counter()
     ran = subprocess.run(command, env=os.environ | environment, capture_output=True, check=False)
     if ran.returncode:
         raise ClaimlightError(f"{python} failed: {ran.stderr.decode().strip()[-300:]}")
@@ -159,7 +159,8 @@ def _run(python: Path, arguments: list[Any], environment: dict[str, str]) -> flo
 
 
 def _checker_in(python: Path) -> Work:
-    command, pipe = [python, "-P", Path(__file__).with_name("release_peer.py")], subprocess.PIPE
+    command = [str(python), "-P", str(Path(__file__).with_name("release_peer.py"))]
+    pipe = subprocess.PIPE
     peer: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
 
     def work(text: str) -> str:
