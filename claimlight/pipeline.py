@@ -16,6 +16,7 @@ from claimlight.policy import (
     is_editors_doubt,
     judge_wording,
     rule,
+    without_upheld_promises,
 )
 from claimlight.results import (
     Basis,
@@ -94,6 +95,7 @@ class Pipeline:
         if not obstacle and combine(claims)[0] != "real":
             (tagging,) = self.tagger.read_all([message.written])
             signs, scam = confident_signs(tagging, self.tagger.thresholds, language)
+            signs = without_upheld_promises(signs, claims)
             scam = scam and not any(map(is_editors_doubt, rulings))
             if scam:
                 claims = _as_a_scam(claims, message, probability)

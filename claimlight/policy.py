@@ -95,6 +95,23 @@ def confident_signs(
     return tuple(signs), tagging.scam_probability >= saved[f"scam_{language}"]
 
 
+def is_upheld(claim: Claim) -> bool:
+    """Whether it sides with every fact-check that it cites."""
+    cases = {(one.rating, one.stance) for one in claim.evidence}
+    return bool(cases) and cases <= {("true", "agrees"), ("false", "disagrees")}
+
+
+def without_upheld_promises(signs: Sequence[Sign], claims: Sequence[Claim]) -> tuple[Sign, ...]:
+    """Drop "too good to be true" from words that a fact-check bears out."""
+    upheld = [(claim.start, claim.end) for claim in claims if is_upheld(claim)]
+    return tuple(
+        sign
+        for sign in signs
+        if sign.kind != "miracle"
+        or not any(overlaps((sign.start, sign.end), one) for one in upheld)
+    )
+
+
 def is_editors_doubt(ruling: Ruling) -> bool:
     """Whether editors answered it and did not find it false, which outweighs a scam warning."""
     return ruling.verdict in ("unsure", "real") and ruling.cited[0][0].entry.is_by_editor

@@ -1,6 +1,6 @@
 """The web app: the chat page, the widget, shared checks, the API and the editors' page."""
 
-from flask import Blueprint, Flask, Response
+from flask import Blueprint, Flask, Response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -51,10 +51,14 @@ def create_app(
     @app.get("/shared/<token>", strict_slashes=False)
     @app.get("/shared/<path:token>")
     def shared_check(token: str = "") -> ResponseReturnValue:
+        # Relative, so that it holds under any proxy's path.
+        root = "../" * (request.path.count("/") - 1) or "./"
         if not (token.isprintable() and (shared := services.desk.shares.get(token))):
-            return templates.get_template("missing.html").render(), 404
+            return templates.get_template("missing.html").render(root=root), 404
         reply = check_reply(shared.check, shared.language)
-        return templates.get_template("shared.html").render(reply=reply, created=shared.created)
+        return templates.get_template("shared.html").render(
+            root=root, reply=reply, created=shared.created
+        )
 
     return app
 

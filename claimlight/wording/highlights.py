@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from claimlight.policy import is_upheld
 from claimlight.results import Claim, Segment, Sign
 from claimlight.text.words import FUNCTION_WORDS, Span, word_spans
 from claimlight.wording.scores import TokenScores
@@ -63,13 +64,8 @@ def _marked(claims: Sequence[Claim]) -> list[Claim]:
     that sides with a fact-check.
     """
     fake = [claim for claim in claims if claim.verdict == "fake"]
-    unsure = [claim for claim in claims if claim.verdict == "unsure" and not _is_upheld(claim)]
+    unsure = [claim for claim in claims if claim.verdict == "unsure" and not is_upheld(claim)]
     return fake or [claim for claim in unsure if claim.evidence] or unsure
-
-
-def _is_upheld(claim: Claim) -> bool:
-    cases = {(one.rating, one.stance) for one in claim.evidence}
-    return bool(cases) and cases <= {("true", "agrees"), ("false", "disagrees")}
 
 
 def _strength(marked: Sequence[Claim], scores: TokenScores) -> float:

@@ -1,7 +1,9 @@
 """Who counts as one client, what a request costs, and what a jammed server says."""
 
+import re
 from contextlib import ExitStack
 from types import SimpleNamespace
+from urllib.parse import urljoin
 
 import pytest
 
@@ -122,3 +124,5 @@ def test_a_check_that_passes_its_deadline_is_ended(site, services, text):
 def test_a_mistyped_share_link_gets_the_page(site, path):
     answer = site().get(path)
     assert (answer.status_code, answer.mimetype) == (404, "text/html")
+    style = re.search(r'stylesheet" href="(.*?)"', answer.text)[1]
+    assert urljoin(path, style) == "/styles/page.css"

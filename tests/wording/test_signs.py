@@ -134,6 +134,12 @@ def test_the_editors_answer_outweighs_the_model(empty_library, rating, verdict, 
     assert ("Don't click" in check_reply(check, "en").advice) == scam
 
 
+def test_what_a_fact_check_bears_out_is_not_too_good_to_be_true(checker):
+    check = checker.check("Garlic cures COVID. Antibiotics do not kill viruses.")
+    assert [claim.basis for claim in check.claims] == ["fact_check", "fact_check"]
+    assert "Antibiotics" not in phrases_of(check, "miracle")
+
+
 def test_a_sign_at_the_end_of_a_long_message_is_found(checker):
     check = checker.check("The library opens at nine on weekdays. " * 60 + PLEA)
     assert "forward this" in phrases_of(check, "forward")
