@@ -3,10 +3,11 @@
 On several GPUs, start a script with `accelerate launch -m claimlight train …`.
 """
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
@@ -20,6 +21,9 @@ from .recipe import Schedule
 
 WARM_UP = 0.05
 LARGEST_GRADIENT = 2.0
+
+
+Row = TypeVar("Row")
 
 
 def new_accelerator(recipe: Schedule) -> Accelerator:
@@ -80,3 +84,16 @@ def optimise(
 
 def _rate(progress: float) -> float:
     return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+
+
+def pack_batches(
+    shortest_first: Iterable[Row], length: Callable[[Row], int], pieces: int, rng: random.Random
+) -> list[list[Row]]:
+    """Cut sorted rows into batches of about so many pieces, padding included, and shuffle those."""
+    batches: list[list[Row]] = [[]]
+    for row in shortest_first:
+        if batches[-1] and (len(batches[-1]) + 1) * (length(row) + 8) > pieces:
+            batches.append([])
+        batches[-1].append(row)
+    rng.shuffle(batches)
+    return batches

@@ -1,8 +1,10 @@
 """Every training default, in one place."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from claimlight.inference.hub import MDEBERTA, MINILM, Pretrained
+from claimlight.paths import model_or_shipped
 
 SHIPPED = "shipped"
 BERT_ENGLISH = "google-bert/bert-base-uncased"
@@ -15,6 +17,10 @@ PINNED_REVISIONS = {
     BERT_ENGLISH: "86b5e0934494bd15c9632b12f734a8a67f723594",
     BERT_CHINESE: "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
 }
+
+
+def starting_folder(start_from: str | None, job: str) -> Path:
+    return model_or_shipped(None if start_from == SHIPPED else start_from, job)
 
 
 def pinned(name: str) -> Pretrained:

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
 from claimlight.inference.model import load
 from claimlight.inference.spec import AdapterConfig, ModelSpec
 from claimlight.matching.message import Message
-from claimlight.matching.pairs import NO_OFFSET, Encoded, encode, matcher_pair, stance_pair
+from claimlight.matching.pairs import (
+    NO_OFFSET,
+    PAIRINGS,
+    Encoded,
+    encode,
+)
 from claimlight.text.words import Span
 
 
@@ -31,19 +36,29 @@ class Matcher(Protocol):
     def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Match]: ...
 
 
-class TrainedMatcher:
-    def __init__(self, folder: Path) -> None:
-        adapter = AdapterConfig.load(folder, "matcher")
-        self.thresholds = adapter.thresholds
-        self._model = load(ModelSpec("matcher", adapter.pretrained, folder))
+class CrossEncoder:
+    """A trained model that reads claims beside a message."""
 
-    def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Match]:
-        vocabulary = self._model.vocabulary
-        encoded = encode(vocabulary, message)
-        pairs = [
-            matcher_pair(vocabulary, encode(vocabulary, Message(claim)), encoded, focus)
+    job: ClassVar[str]
+
+    def __init__(self, folder: Path) -> None:
+        adapter = AdapterConfig.load(folder, self.job)
+        self.thresholds = adapter.thresholds
+        self._model = load(ModelSpec(self.job, adapter.pretrained, folder))
+
+    def _pairs(self, message: Encoded, questions: Sequence[ClaimQuery]) -> list[Encoded]:
+        vocabulary, pair = self._model.vocabulary, PAIRINGS[self.job]
+        return [
+            pair(vocabulary, encode(vocabulary, Message(claim)), message, focus)
             for claim, focus in questions
         ]
+
+
+class TrainedMatcher(CrossEncoder):
+    job = "matcher"
+
+    def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Match]:
+        pairs = self._pairs(encode(self._model.vocabulary, message), questions)
         scores = self._model([pair.ids for pair in pairs])
         return [_match(message.text, *both) for both in zip(pairs, scores, strict=True)]
 
@@ -78,19 +93,12 @@ class StanceReader(Protocol):
     def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Stance]: ...
 
 
-class TrainedStanceReader:
-    def __init__(self, folder: Path) -> None:
-        adapter = AdapterConfig.load(folder, "stance")
-        self.thresholds = adapter.thresholds
-        self._model = load(ModelSpec("stance", adapter.pretrained, folder))
+class TrainedStanceReader(CrossEncoder):
+    job = "stance"
 
     def __call__(self, message: Message, questions: Sequence[ClaimQuery]) -> list[Stance]:
-        vocabulary = self._model.vocabulary
-        encoded = encode(vocabulary, message)
-        pairs = [
-            stance_pair(vocabulary, encode(vocabulary, Message(claim)), encoded, focus)
-            for claim, focus in questions
-        ]
+        encoded = encode(self._model.vocabulary, message)
+        pairs = self._pairs(encoded, questions)
         stances = [Stance(*row.tolist()) for row in self._model([pair.ids for pair in pairs])]
         # What went unread may claim anything.
         read = ((pair.offsets[:, 0] != NO_OFFSET).sum() for pair in pairs)

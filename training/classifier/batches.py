@@ -19,6 +19,7 @@ from claimlight.wording.classifier import Pieces, cut
 from claimlight.wording.networks import PieceScores, pool
 
 from ..data.examples import Example, Label
+from ..loop import pack_batches
 
 # Texts drawn from a source in each epoch; other sources are taken whole, once.
 DRAWS = {
@@ -76,13 +77,7 @@ def epoch_batches(
             parts = [_shorten(part, window // len(parts), vocabulary, rng) for part in parts]
             if message := [part for part in parts if part.pieces.is_content.any()]:
                 messages.append(message)
-    batches: list[list[Message]] = [[]]
-    for message in sorted(messages, key=_length):
-        if batches[-1] and (len(batches[-1]) + 1) * (_length(message) + 8) > batch_pieces:
-            batches.append([])
-        batches[-1].append(message)
-    rng.shuffle(batches)
-    return batches
+    return pack_batches(sorted(messages, key=_length), _length, batch_pieces, rng)
 
 
 def collate(

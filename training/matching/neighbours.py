@@ -25,9 +25,9 @@ def neighbours_of(corpus: Corpus, posts: list[Post]) -> Neighbours:
     """Search for each post's nearest entries. They are cached, as both models need them."""
     path = cache_folder("neighbours") / f"{digest(posts)}.json"
     if not path.exists():
-        found = {}
+        found, embed = {}, Embedder()
         for language, library in corpus.libraries.items():
-            index = EntryIndex(Embedder(), list(library.values()), "library")
+            index = EntryIndex(embed, list(library.values()), "library")
             for post in tqdm([one for one in posts if one.language == language], "Searching"):
                 nearest = index.nearest(Message(post.text[:LONGEST_SEARCHED]), NEIGHBOURS)
                 found[post.id] = {one.entry.publisher: one.chunk for one in nearest}

@@ -134,10 +134,12 @@ def fit_policy(samples: Sequence[Sample]) -> dict[str, float]:
 def read_samples(
     matcher: TrainedMatcher, reader: TrainedStanceReader, limit: int | None
 ) -> Iterator[Sample]:
+    embed = Embedder()
+
     def read(entries: list[FactCheck], texts: list[tuple[str, str, set[str]]]) -> Iterator[Sample]:
         with library_of(entries) as url:
             lenient = matcher.thresholds | {"least_match": LEAST_MATCH_TRIED}
-            finder = Finder(LibrarySearch(Library(url), Embedder()), matcher, reader, lenient)
+            finder = Finder(LibrarySearch(Library(url), embed), matcher, reader, lenient)
             for kind, text, about in tqdm(texts, "Reading", leave=False):
                 language = detect_language(text)
                 findings = finder.find(Message(text), not find_obstacle(text, language))

@@ -18,10 +18,9 @@ from claimlight.inference.spec import AdapterConfig
 from claimlight.inference.vocabulary import load_vocabulary
 from claimlight.matching.cross_encoders import TrainedMatcher
 from claimlight.matching.network import PairNetwork, load_network, save_network
-from claimlight.paths import model_or_shipped
 
 from ..loop import new_accelerator, optimise
-from ..recipe import PINNED_REVISIONS, SHIPPED, PairRecipe
+from ..recipe import PINNED_REVISIONS, PairRecipe, starting_folder
 from .batches import collate, encode_rows, into_batches, pair_loss
 from .corpus import Corpus
 from .pairs import Pair
@@ -46,7 +45,7 @@ def training_pairs(recipe: PairRecipe, harden: bool = False) -> list[list[Pair]]
         [*real.epoch(rng), *written.epoch(rng, claims, real.labelled)] for _ in range(recipe.epochs)
     ]
     if harden:
-        matcher = TrainedMatcher(_starting_point(recipe, "matcher"))
+        matcher = TrainedMatcher(starting_folder(recipe.start_from, "matcher"))
         reworded = list(hardest_rewordings(real.labelled, matcher, rng))
         epochs = [[*pairs, *reworded] for pairs in epochs]
     return [_favouring(recipe.favour, one, rng) for one in epochs] if recipe.favour else epochs
@@ -61,7 +60,7 @@ def _favouring(kinds: Sequence[str], pairs: list[Pair], rng: random.Random) -> l
 
 def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path) -> list[float]:
     """Train a model. It keeps its starting model's thresholds until `train thresholds` is run."""
-    start = _starting_point(recipe, job)
+    start = starting_folder(recipe.start_from, job)
     adapter = AdapterConfig.load(start, job)
     if not recipe.start_from:
         shape = PINNED_REVISIONS.get(recipe.base), recipe.lora_rank, recipe.frozen_layers
@@ -92,7 +91,3 @@ def train(job: str, recipe: PairRecipe, epochs: Sequence[list[Pair]], out: Path)
     if accelerator.is_main_process:
         save_network(network, adapter, out)
     return losses
-
-
-def _starting_point(recipe: PairRecipe, job: str) -> Path:
-    return model_or_shipped(None if recipe.start_from == SHIPPED else recipe.start_from, job)

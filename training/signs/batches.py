@@ -17,6 +17,7 @@ from claimlight.wording.networks import pool
 from claimlight.wording.tagger import pieces_of
 from claimlight.wording.tags import TAGS
 
+from ..loop import pack_batches
 from .examples import SignExample
 
 # The share of a source's messages with no sign that an epoch draws. Each teaches little.
@@ -49,13 +50,8 @@ def epoch_batches(
     ]
     chat = [_row(one, vocabulary, rng) for one in drawn if one.source == "chat"]
     rows = [_beside_chat(_row(one, vocabulary, rng), chat, rng) for one in drawn]
-    batches: list[list[Row]] = [[]]
-    for row in sorted(filter(len, rows), key=lambda row: (len(row), rng.random())):
-        if batches[-1] and (len(batches[-1]) + 1) * (len(row) + 8) > batch_pieces:
-            batches.append([])
-        batches[-1].append(row)
-    rng.shuffle(batches)
-    return batches
+    in_order = sorted(filter(len, rows), key=lambda row: (len(row), rng.random()))
+    return pack_batches(in_order, len, batch_pieces, rng)
 
 
 def collate(

@@ -109,7 +109,7 @@ def _real_messages() -> dict[str, list[str]]:
 
 
 def _ends(text: str) -> str:
-    most = LABELLED_CHINESE if regex.search(r"\p{Han}", text) else LABELLED_ENGLISH
+    most = LABELLED_CHINESE if has_chinese(text) else LABELLED_ENGLISH
     return text if len(text) <= 2 * most else f"{text[:most]}\n{text[-most:]}"
 
 

@@ -19,13 +19,12 @@ from claimlight.inference.networks import SignScorer
 from claimlight.inference.spec import AdapterConfig
 from claimlight.inference.torch_runner import TorchRunner
 from claimlight.inference.vocabulary import Vocabulary, load_vocabulary
-from claimlight.paths import model_or_shipped
 from claimlight.wording.networks import TaggerNetwork, load_tagger_network
 from claimlight.wording.tagger import Tagger
 
 from ..classifier.ngrams import ngram_features
 from ..loop import new_accelerator, optimise
-from ..recipe import PINNED_REVISIONS, SHIPPED, SignsRecipe
+from ..recipe import PINNED_REVISIONS, SignsRecipe, starting_folder
 from .batches import collate, epoch_batches, tagger_loss, varied_pieces
 from .examples import SignExample
 from .thresholds import fit
@@ -76,9 +75,7 @@ def _scam_ngrams(
 
 def _starting_point(recipe: SignsRecipe) -> tuple[AdapterConfig, TaggerNetwork]:
     if recipe.start_from:
-        start = model_or_shipped(
-            None if recipe.start_from == SHIPPED else recipe.start_from, "signs"
-        )
+        start = starting_folder(recipe.start_from, "signs")
         return AdapterConfig.load(start, "signs"), load_tagger_network(start)
     shape = PINNED_REVISIONS.get(recipe.base), recipe.lora_rank, recipe.frozen_layers
     adapter = AdapterConfig("signs", recipe.base, *shape, {})
