@@ -155,4 +155,5 @@ def _evidence(entry: "FactCheck", stance: Stance, is_sure: bool, language: Langu
         origin=entry.origin,
         id=entry.id,
         match="sure" if is_sure else "possible",
+        category=entry.category,
     )

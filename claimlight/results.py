@@ -9,6 +9,7 @@ Basis = Literal["fact_check", "classifier", "none"]
 Language = Literal["en", "zh", "other"]
 Obstacle = Literal["too_short", "link_only", "other_language"]
 Rating = Literal["true", "false", "mixed", "unproven", "unrated"]
+Category = Literal["", "scam", "opinion", "satire", "miscaptioned", "outdated"]
 Stance = Literal["agrees", "disagrees", "related"]
 SignKind = Literal["forward", "authority", "miracle", "scare", "cover_up", "prize", "request"]
 Outcome = Literal["flipped", "held", "inconclusive"]
@@ -30,6 +31,7 @@ class Evidence:
     """A fact-check. `stance` is that of the message towards the fact-check's claim.
 
     `match` says how surely the message is about that claim; older saved checks lack it.
+    `category` is what the publisher's label says beyond the rating, if anything.
     """
 
     claim: str
@@ -43,6 +45,7 @@ class Evidence:
     origin: str
     id: int | None
     match: Literal["sure", "possible"] | None = None
+    category: Category = ""
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ class Desk:
 
     @contextmanager
     def _act(self) -> Iterator[None]:
-        with self.library.exclusively():
+        with self.library.act("Edited"):
             yield
         self._pipeline().version()
 

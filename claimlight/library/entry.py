@@ -2,10 +2,11 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from claimlight.results import Rating
+from claimlight.results import Category, Rating
 from claimlight.tables.cells import normalise_name
 
 # The origin of what was written on the editors' page.
@@ -20,6 +21,7 @@ class FactCheck:
     `wordings` restate the claim and `opposites` deny it, in either language.
     The translated fields hold the claim and the explanation in the other of English and Chinese.
     `revised` is when an editor last changed what it says, in milliseconds since 1970.
+    `source_id` is the subscription that brought it, which leaves it alone once it `is_edited`.
     """
 
     claim: str
@@ -37,6 +39,14 @@ class FactCheck:
     origin: str = ""
     id: int | None = None
     revised: int = field(default=0, compare=False)
+    category: Category = ""
+    source_id: int | None = field(default=None, compare=False)
+    is_edited: bool = field(default=False, compare=False)
+
+    @classmethod
+    def of(cls, stored: Mapping[Any, Any]) -> "FactCheck":
+        lists = {name: tuple(stored[name]) for name in ("wordings", "opposites")}
+        return cls(**{**stored, **lists})
 
     @property
     def all_wordings(self) -> tuple[str, ...]:
@@ -62,6 +72,11 @@ class FactCheck:
         parts = self.claim.casefold(), self.url, self.publisher.casefold()
         label = normalise_name(self.original_rating)
         return hashlib.sha256(repr((*parts, label)).encode()).hexdigest()
+
+    @property
+    def version(self) -> str:
+        """A hash that changes with any field."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
 def as_corrected(entries: Iterable[FactCheck]) -> Iterator[FactCheck]:

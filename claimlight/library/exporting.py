@@ -24,7 +24,7 @@ def export(entries: Sequence[FactCheck], path: Path) -> None:
 def _record(entry: FactCheck) -> dict[str, Any]:
     """Name an entry's fields as import does: `rating` is the publisher's label."""
     fields = asdict(entry)
-    del fields["id"], fields["revised"]
+    del fields["id"], fields["revised"], fields["source_id"], fields["is_edited"]
     return {
         "claim": fields.pop("claim"),
         "rating": fields.pop("original_rating"),
@@ -34,4 +34,4 @@ def _record(entry: FactCheck) -> dict[str, Any]:
 
 
 def as_cell(value: str | tuple[str, ...] | None) -> str:
-    return "\n".join(value) if isinstance(value, tuple) else value or ""
+    return "\n".join(value) if isinstance(value, tuple) else str(value or "")

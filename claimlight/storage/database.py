@@ -23,6 +23,9 @@ MIGRATION_LOCK = int.from_bytes(b"claims")
 
 # Escaped, an emoji would take twelve bytes and a Chinese character six.
 _OPTIONS = {"hide_parameters": True, "json_serializer": partial(json.dumps, ensure_ascii=False)}
+# A deleted message must not linger in the file. A large write that spilled from memory would
+# lock readers out until it ended.
+_PRAGMAS = "PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF"
 
 
 class Database:
@@ -69,8 +72,7 @@ def connect(url: str | None) -> Engine:
     options = {"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
     engine = create_engine(address, connect_args=options, **_OPTIONS)
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
-    # A deleted message must not linger in the file.
-    event.listen(engine, "connect", lambda driver, _: driver.execute("PRAGMA secure_delete = ON"))
+    event.listen(engine, "connect", lambda driver, _: driver.executescript(_PRAGMAS))
     return engine
 
 

@@ -1,6 +1,20 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
-from sqlalchemy import JSON, BigInteger, Column, DateTime, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    DateTime,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    false,
+)
 
 metadata = MetaData()
 
@@ -23,6 +37,12 @@ fact_checks = Table(
     Column("opposites", JSON, nullable=False),
     Column("origin", Text, nullable=False),
     Column("revised", BigInteger, nullable=False, server_default="0"),
+    Column("category", String(16), nullable=False, server_default=""),
+    Column("source_id", Integer),
+    Column("is_edited", Boolean, nullable=False, server_default=false()),
+    # The library's, when this row was last written. It tells a search index what to read again.
+    Column("change_token", String(32), nullable=False, server_default=""),
+    Index("ix_fact_checks_versions", "revised", "id", "change_token"),
     # A removed entry's id is never given to another.
     sqlite_autoincrement=True,
 )
@@ -50,6 +70,7 @@ reports = Table(
     Column("created", DateTime, nullable=False),
     Column("label", String(16)),
     Column("fact_check_id", Integer),
+    Column("act_id", Integer),
     sqlite_autoincrement=True,
 )
 
@@ -69,7 +90,78 @@ sign_ins = Table(
     metadata,
     Column("token", String(32), primary_key=True),
     Column("created", DateTime, nullable=False),
+    # Empty for the shared password.
+    Column("editor", Text, nullable=False, server_default=""),
+)
+
+editors = Table(
+    "editors",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("password_hash", Text, nullable=False),
+    Column("is_lead", Boolean, nullable=False),
 )
 
 # One row, so that every copy of the server accepts an editor's cookie.
 signing_key = Table("signing_key", metadata, Column("key", String(64), primary_key=True))
+
+# `state` is what its reader wants to know next time. One copy syncs it, until `held_until`.
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("state", JSON, nullable=False),
+    Column("synced", DateTime),
+    Column("outcome", Text, nullable=False),
+    Column("notes", JSON, nullable=False),
+    Column("has_failed", Boolean, nullable=False),
+    Column("is_wanted", Boolean, nullable=False),
+    Column("held_until", DateTime),
+    sqlite_autoincrement=True,
+)
+
+# What a source last said of each review. An item outlives an entry that the desk removes, so that
+# the next sync does not bring it back.
+source_items = Table(
+    "source_items",
+    metadata,
+    Column("source_id", Integer, primary_key=True),
+    Column("key", String(32), primary_key=True),
+    Column("document", Text, nullable=False),
+    Column("digest", String(32), nullable=False),
+    Column("fact_check_id", Integer, nullable=False),
+)
+
+# `form` names the form that was sent, so that sending it twice does it once.
+acts = Table(
+    "acts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("created", DateTime, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("form", String(64), unique=True),
+    sqlite_autoincrement=True,
+)
+
+# An entry as it was before an act, or null if the act added it.
+changes = Table(
+    "changes",
+    metadata,
+    Column("act_id", Integer, primary_key=True),
+    Column("fact_check_id", Integer, primary_key=True, index=True),
+    Column("before", JSON(none_as_null=True)),
+)
+
+# Checks by day and kind, and hits, which alone have a `fact_check_id` other than 0.
+counts = Table(
+    "counts",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("kind", String(16), primary_key=True),
+    Column("fact_check_id", Integer, primary_key=True),
+    Column("count", Integer, nullable=False),
+)

@@ -48,7 +48,7 @@ def test_a_library_of_format_1_opens_whole_and_takes_reports(library):
             "wordings": '["w"]',
             "opposites": "[]",
         }
-        del row["revised"]
+        del row["revised"], row["category"], row["source_id"], row["is_edited"]
         values = ", ".join(f":{name}" for name in row)
         connection.execute(
             text(f"INSERT INTO fact_checks ({', '.join(row)}) VALUES ({values})"), row

@@ -1,0 +1,1 @@
+"""Follow publishers: what is subscribed to, how each kind is read, and syncing."""
