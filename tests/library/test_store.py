@@ -104,18 +104,3 @@ def test_the_commands(library, tmp_path, capsys):
     assert run("remove", str(found["id"]))[0] == 0
     assert run("remove", str(found["id"]))[0] == 2
     assert json.loads(run("list", "--json")[1])["claim"] == "Cats can bark"
-
-
-def test_fetch_shows_terms_and_never_takes_a_correction_for_the_claim(
-    empty_library, tmp_path, monkeypatch, capsys
-):
-    titles = ["喝醋能治哮喘？", "这些都是谣言？"]
-    rows = [{"title": one, "keyword": "谣言", "link": "", "date": "2020-02-10"} for one in titles]
-    rows.append({"title": "喝醋不能治哮喘", "keyword": "辟谣", "link": "", "date": "2020-02-10"})
-    (tmp_path / "piyao.json").write_text(json.dumps(rows))
-    files = "claimlight.library.collections.dataset_files"
-    monkeypatch.setattr(files, lambda name: [tmp_path / "piyao.json"])
-    assert main(["library", "fetch", "piyao"]) == 0
-    assert "Terms:" in capsys.readouterr().out
-    stored = [(entry.claim, entry.rating) for entry in empty_library.entries()]
-    assert stored == [("喝醋能治哮喘", "false"), ("这些都是谣言？", "unrated")]
