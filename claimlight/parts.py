@@ -16,6 +16,7 @@ from claimlight.pipeline import Pipeline
 if TYPE_CHECKING:
     from claimlight.library.store import Library
     from claimlight.matching.embedder import Embedder
+    from claimlight.matching.indexer import LibrarySearch
     from claimlight.probe.constraints import Entailment
     from claimlight.probe.generators import Generator
 
@@ -53,6 +54,11 @@ class Parts:
 
         return self._once("embedder", Embedder)
 
+    def search(self) -> "LibrarySearch":
+        from claimlight.matching.indexer import LibrarySearch
+
+        return self._once("search", lambda: LibrarySearch(self.library(), self.embedder()))
+
     def entailment(self) -> "Entailment":
         from claimlight.probe.constraints import Entailment
 
@@ -69,7 +75,6 @@ class Parts:
     def _new_pipeline(self) -> Pipeline:
         from claimlight.matching.cross_encoders import TrainedMatcher, TrainedStanceReader
         from claimlight.matching.finder import Finder
-        from claimlight.matching.search import LibrarySearch
         from claimlight.wording.classifier import Classifier
         from claimlight.wording.tagger import Tagger
 
@@ -77,9 +82,8 @@ class Parts:
         classifier, tagger = Classifier.load(folders["classifier"]), Tagger.load(folders["signs"])
         if self.library_url is False:
             return Pipeline(classifier, tagger, None, {})
-        search = LibrarySearch(self.library(), self.embedder())
         matcher, reader = TrainedMatcher(folders["matcher"]), TrainedStanceReader(folders["stance"])
-        finder = Finder(search, matcher, reader, matcher.thresholds)
+        finder = Finder(self.search(), matcher, reader, matcher.thresholds)
         return Pipeline(classifier, tagger, finder, reader.thresholds)
 
     def _once(self, name: Hashable, load: Callable[[], Part]) -> Part:

@@ -53,9 +53,9 @@ class Pipeline:
     finder: "Finder | None"
     thresholds: Mapping[str, float]
 
-    def version(self) -> str:
-        """Return a token that changes whenever a verdict might."""
-        return self.finder.search.refresh().token if self.finder else ""
+    def version(self) -> int:
+        """Take up any change to the library, and return a number that changes when it does."""
+        return self.finder.search.refresh() if self.finder else 0
 
     def check_all(self, texts: Sequence[str], highlight: Highlight = "pooling") -> list[Check]:
         messages = [Message(text) for text in texts]

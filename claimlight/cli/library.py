@@ -83,7 +83,7 @@ def search(arguments: Namespace) -> None:
     from claimlight.matching.message import Message
     from claimlight.matching.search import EntryIndex
 
-    index = EntryIndex(Embedder(), Library().entries(), "library")
+    index = EntryIndex.of(Embedder(), Library().entries())
     nearest = index.nearest(Message(arguments.text), arguments.limit)[: arguments.limit]
     matches = [match for match in nearest if match.similarity >= LEAST_SIMILARITY]
     for match in matches:
@@ -109,7 +109,7 @@ def _store(found: Import) -> None:
     print(found.summary(counts), flush=True)
     if counts["added"] >= WORTH_INDEXING:
         from claimlight.matching.embedder import Embedder
-        from claimlight.matching.search import LibrarySearch
+        from claimlight.matching.indexer import LibrarySearch
 
         LibrarySearch(library, Embedder()).refresh()
 

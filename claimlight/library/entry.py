@@ -53,6 +53,10 @@ class FactCheck:
         return tuple(filter(None, [self.claim, self.translated_claim, *self.wordings]))
 
     @property
+    def searched(self) -> tuple[str, ...]:
+        return self.all_wordings + self.opposites
+
+    @property
     def claim_key(self) -> str:
         """A key shared by entries that rate the same claim in the same words."""
         return self.claim.casefold().strip(" .。!！")

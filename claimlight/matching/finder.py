@@ -16,8 +16,9 @@ from claimlight.matching.copies import (
     opens_otherwise,
 )
 from claimlight.matching.cross_encoders import ClaimQuery, Match, Matcher, Stance, StanceReader
+from claimlight.matching.indexer import LibrarySearch
 from claimlight.matching.message import Message
-from claimlight.matching.search import Candidate, LibrarySearch
+from claimlight.matching.search import Candidate
 from claimlight.text.words import Span, hull, overlaps
 
 # Stance is the slow step, so it is read for this many claims at one place, and in all.

@@ -1,66 +1,91 @@
-"""Search texts by meaning and by words at once, and cache their vectors on disk."""
+"""Search texts by meaning and by words at once. A change makes a new index, in a moment."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
-from bm25s import BM25
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from scipy import sparse
 
-from claimlight.matching.embedder import Embedder, Vectors
-from claimlight.paths import cache_folder, replacing
-from claimlight.text.normalising import terms
+from claimlight.matching.embedder import WIDTH, Vectors
+from claimlight.matching.features import Features
 
 # In a larger index, cosines are taken only for a shortlist: the texts whose vectors agree most
 # with the query's in sign, which is 32 times less to read, and those with most words in common.
-EXACT_UP_TO = 20_000
+EXACT_UP_TO = 4_000
 SHORTLIST = 500
 SHORTEST_RESPELLED = 5
+BM25_K1, BM25_B = 1.2, 0.6
 
 
+@dataclass
 class Index:
-    """Vectors and BM25 over texts normalised for search. `name` picks the cache of vectors."""
+    """A row for each text. `counts` is (texts, terms), whose columns `vocabulary` numbers.
 
-    def __init__(self, embed: Embedder, texts: Sequence[str], name: str) -> None:
-        self.texts = texts
-        self.vectors = cached_vectors(embed, texts, name)
+    BM25 is worked out here, as libraries for it can only index everything again.
+    """
+
+    vectors: Vectors = field(default_factory=lambda: np.zeros((0, WIDTH), np.float32))
+    counts: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0), dtype="f"))
+    vocabulary: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
         self._signs = np.ascontiguousarray(_signs(self.vectors).T)
-        self._words = BM25(k1=1.2, b=0.6)
-        if texts:
-            self._words.index([terms(text) or [""] for text in texts], show_progress=False)
-            weights = self._words.scores
-            self._all_words = np.bincount(weights["indices"], weights["data"]).astype(np.float32)
+        self._weights = weights = _bm25_weights(self.counts)
+        self._all_words = weights.sum(1).clip(min=1e-6)
+        self._known = set(compress(self.vocabulary, np.diff(weights.indptr).tolist()))
+        self._by_length = defaultdict(list)
+        for term in filter(self._known.__contains__, self.vocabulary):
+            self._by_length[len(term)].append(term)
+
+    def changed(self, is_kept: NDArray[np.bool_], added: Sequence[Features]) -> "Index":
+        """Keep some rows, and put others after them."""
+        vocabulary, kept = dict(self.vocabulary), np.flatnonzero(is_kept)
+        columns, ends = [], [0]
+        for one in added:
+            columns += [vocabulary.setdefault(term, len(vocabulary)) for term in one.terms.split()]
+            ends.append(len(columns))
+        shape = len(added), len(vocabulary)
+        new = sparse.csr_array((np.ones(len(columns), "f"), columns, ends), shape)
+        new.sum_duplicates()
+        old = self.counts[kept]
+        old.resize(len(kept), len(vocabulary))
+        vectors = np.empty((len(kept) + len(added), WIDTH), np.float32)
+        # In its default mode, it would make a copy of the whole first.
+        self.vectors.take(kept, 0, vectors[: len(kept)], mode="clip")
+        for row, one in enumerate(added, len(kept)):
+            vectors[row] = np.frombuffer(one.vector, np.float32)
+        return Index(vectors, sparse.vstack([old, new], "csr"), vocabulary)
 
     def word_shares(self, query_terms: Sequence[str]) -> tuple[Vectors, Vectors]:
         """Each text's BM25 score as a share of the best one, and of the most that it could get."""
-        words = self._bm25(query_terms)
+        weights, words = self._weights, np.zeros(len(self.vectors), np.float32)
+        for column in sorted({self.vocabulary[term] for term in self._known & {*query_terms}}):
+            own = slice(*weights.indptr[column : column + 2])
+            words[weights.indices[own]] += weights.data[own]
         return words / words.max(initial=1), words / self._all_words
 
     def respelled(self, term: str) -> str:
         """Correct a term that no text has to an indexed one that is a typing mistake away."""
-        known = self._words.vocab_dict
-        if term in known or len(term) < SHORTEST_RESPELLED or not term.isalpha():
+        if term in self._known or len(term) < SHORTEST_RESPELLED or not term.isalpha():
             return term
-        nearest = process.extractOne(term, known.keys(), scorer=OSA.distance, score_cutoff=1)
-        return nearest[0] if nearest else term
-
-    def _bm25(self, query_terms: Sequence[str]) -> Vectors:
-        if not (self.texts and query_terms):
-            return np.zeros(len(self.texts), dtype=np.float32)
-        return self._words.get_scores(list(dict.fromkeys(query_terms)))
+        for length in (len(term), len(term) + 1, len(term) - 1):
+            known = self._by_length.get(length, [])
+            if nearest := process.extractOne(term, known, scorer=OSA.distance, score_cutoff=1):
+                return nearest[0]
+        return term
 
     def cosines(self, vector: Vectors, bonus: Vectors) -> Vectors:
         """Return each text's cosine with the vector, or -1 if it is not on the shortlist."""
-        if len(self.texts) <= EXACT_UP_TO:
+        if len(self.vectors) <= EXACT_UP_TO:
             return _dots(self.vectors, vector)
-        apart = np.bitwise_count(self._signs ^ _signs(vector[None]).T).sum(0, dtype=np.int32)
+        apart = np.bitwise_count(self._signs ^ _signs(vector[None]).T).sum(0, dtype=np.int16)
         rows = np.concatenate([lowest(apart, SHORTLIST), lowest(-bonus, SHORTLIST)])
-        cosines = np.full(len(self.texts), -1, dtype=np.float32)
+        cosines = np.full(len(self.vectors), -1, dtype=np.float32)
         cosines[rows] = _dots(self.vectors[rows], vector)
         return cosines
 
@@ -68,8 +93,19 @@ class Index:
 def lowest(values: NDArray, count: int) -> NDArray[np.int64]:
     """The rows of the lowest values, in order, without sorting the rest."""
     last = min(count, len(values)) - 1
-    rows = np.flatnonzero(values <= np.partition(values, last)[last])
-    return rows[np.argsort(values[rows], kind="stable")][:count]
+    bound = np.partition(values, last)[last]
+    rows = np.concatenate([np.flatnonzero(values < bound), np.flatnonzero(values == bound)])[:count]
+    return rows[np.argsort(values[rows], kind="stable")]
+
+
+def _bm25_weights(counts: sparse.csr_array) -> sparse.csc_array:
+    """Weigh each term of each text, as Lucene does."""
+    weights, lengths = counts.tocsc(), counts.sum(1)
+    having = np.diff(weights.indptr)
+    rarity = np.log1p((len(lengths) - having + 0.5) / (having + 0.5)).astype(np.float32)
+    damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths * len(lengths) / max(lengths.sum(), 1))
+    weights.data = rarity.repeat(having) * weights.data / (weights.data + damping[weights.indices])
+    return weights
 
 
 def _dots(vectors: Vectors, vector: Vectors) -> Vectors:
@@ -79,26 +115,3 @@ def _dots(vectors: Vectors, vector: Vectors) -> Vectors:
 
 def _signs(vectors: Vectors) -> NDArray[np.uint64]:
     return np.packbits(vectors > 0, axis=1).view(np.uint64)
-
-
-def cached_vectors(embed: Embedder, texts: Sequence[str], collection: str) -> Vectors:
-    if not texts:
-        return embed([])
-    path = cache_folder("vectors") / f"{_key(f'{embed.name}{collection}'):x}.safetensors"
-    known = {}
-    with suppress(FileNotFoundError, SafetensorError, KeyError):
-        saved = load_file(path)
-        known = dict(zip(saved["keys"].tolist(), saved["vectors"], strict=True))
-    keys = [_key(text) for text in texts]
-    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-    known.update(zip(missing, embed(list(missing.values())), strict=True))
-    if missing:
-        # Vectors that are not asked for stay, as another library may share this cache.
-        everything = {"keys": np.array(list(known)), "vectors": np.stack(list(known.values()))}
-        with replacing(path) as partial:
-            partial.write_bytes(save(everything))
-    return np.stack([known[key] for key in keys])
-
-
-def _key(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())

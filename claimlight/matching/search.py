@@ -1,25 +1,21 @@
-"""Find the fact-checks that a message could be about, in the library as it is now."""
+"""Find the fact-checks that a message could be about."""
 
-import math
-import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
-from threading import Lock
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from claimlight.deadline import time_limit
-from claimlight.library.entry import FactCheck, as_corrected
-from claimlight.library.store import Library
+from claimlight.library.entry import FactCheck
 from claimlight.matching.cross_encoders import ClaimQuery
 from claimlight.matching.embedder import Embedder, Vectors
+from claimlight.matching.features import FeatureCache
 from claimlight.matching.index import Index, lowest
-from claimlight.matching.message import Message, as_query
+from claimlight.matching.message import Message
 from claimlight.text.language import has_chinese
-from claimlight.text.links import links_in
 from claimlight.text.normalising import terms
 from claimlight.text.words import Span
 
@@ -33,14 +29,16 @@ EDITORS_BOOST = 0.1
 FEWEST_CANDIDATES, MOST_CANDIDATES = 9, 24
 # These keep the search of a very long message short. The second is in characters.
 MOST_CHUNKS, LONGEST_RESPELLED = 64, 1000
-# Seconds; the starter library is indexed in about two.
-PATIENCE = 8
+# So many more are ranked than are wanted, so that of equal ones the latest is taken.
+EQUALS = 100
 
 
 class Wording(NamedTuple):
     entry: FactCheck
     text: str
     is_opposite: bool
+    is_first: bool
+    links: str
 
 
 @dataclass(frozen=True)
@@ -79,23 +77,35 @@ class Candidate:
 class EntryIndex:
     """Indexes every way in which an entry is put, and ranks an entry by the nearest."""
 
-    def __init__(self, embed: Embedder, entries: Sequence[FactCheck], name: str) -> None:
-        self._embed = embed
-        self._wordings: list[Wording] = []
-        starts = []
-        for entry in entries:
-            starts.append(len(self._wordings))
-            self._wordings += [Wording(entry, text, False) for text in entry.all_wordings]
-            self._wordings += [Wording(entry, text, True) for text in entry.opposites]
-        self._bounds = np.array([*starts, len(self._wordings)], dtype=np.int64)
-        self._leads = np.array(
-            [EDITORS_BOOST * entry.is_by_editor for entry in entries], np.float32
-        )
-        self._index = Index(embed, [as_query(one.text) for one in self._wordings], name)
+    def __init__(self, embed: Embedder, wordings: Sequence[Wording], index: Index) -> None:
+        self._embed, self._wordings, self._index = embed, wordings, index
+        starts = [row for row, one in enumerate(wordings) if one.is_first]
+        self._bounds = np.array([*starts, len(wordings)], dtype=np.int64)
+        is_by_editor = np.array([wordings[row].entry.is_by_editor for row in starts], np.float32)
+        self._leads = EDITORS_BOOST * is_by_editor
         self._by_link = defaultdict(list)
-        for row, wording in enumerate(self._wordings):
-            for link in links_in(wording.text):
+        for row in [row for row, one in enumerate(wordings) if one.links]:
+            for link in wordings[row].links.split("\n"):
                 self._by_link[link].append(row)
+
+    @classmethod
+    def of(cls, embed: Embedder, entries: Iterable[FactCheck] = ()) -> "EntryIndex":
+        return cls(embed, [], Index()).changed(set(), entries)
+
+    def changed(self, dropped: Set[int | None], added: Iterable[FactCheck]) -> "EntryIndex":
+        """Make an index without the entries of some ids, and with others."""
+        is_kept = [one.entry.id not in dropped for one in self._wordings]
+        new = [
+            (entry, text, row >= len(entry.all_wordings), not row)
+            for entry in added
+            for row, text in enumerate(entry.searched)
+        ]
+        features = FeatureCache(self._embed)([text for _, text, *_ in new])
+        wordings = [
+            *compress(self._wordings, is_kept),
+            *(Wording(*one, own.links) for one, own in zip(new, features, strict=True)),
+        ]
+        return EntryIndex(self._embed, wordings, self._index.changed(np.array(is_kept), features))
 
     def nearest(self, message: Message, limit: int) -> list[Candidate]:
         """Rank entries by the whole message and by each of its chunks, the nearest first.
@@ -116,8 +126,13 @@ class EntryIndex:
             best = np.maximum(best, own)
         scores = np.maximum(whole, best)
         by_entry = np.maximum.reduceat(scores, self._bounds[:-1]) + self._leads
-        # Counted from the end, so that of an editor's equal answers the latest comes first.
-        bounds = (self._bounds[[-back - 2, -back - 1]] for back in lowest(-by_entry[::-1], limit))
+
+        def order(at: int) -> tuple[float, int, int]:
+            entry = self._wordings[self._bounds[at]].entry
+            return by_entry[at], entry.revised, entry.id or 0
+
+        ranked = sorted(lowest(-by_entry, limit + EQUALS), key=order, reverse=True)
+        bounds = (self._bounds[at : at + 2] for at in ranked[:limit])
         rows = [int(start + scores[start:end].argmax()) for start, end in bounds]
         linked = [row for link in sorted(message.links) for row in self._by_link.get(link, ())]
         # One for each entry: its nearest wording, or the nearest of those with the link.
@@ -125,7 +140,7 @@ class EntryIndex:
         chosen = {self._wordings[row].entry: row for row in rows}
         return [
             Candidate(
-                *self._wordings[row],
+                *self._wordings[row][:3],
                 queries.get(texts[places[row]], message.span),
                 float(scores[row]),
                 float(self._index.vectors[row] @ vectors[0]),
@@ -143,46 +158,3 @@ class EntryIndex:
         words, coverage = self._index.word_shares(query_terms)
         bonus = WORD_WEIGHT * words + COVERAGE_WEIGHT * coverage
         return self._index.cosines(vector, bonus) + bonus
-
-
-class Indexed(NamedTuple):
-    """The library as it was at one change token."""
-
-    token: str
-    entries: EntryIndex
-
-
-class LibrarySearch:
-    def __init__(self, library: Library, embed: Embedder) -> None:
-        self.embed = embed
-        self._library = library
-        self._rebuilding = Lock()
-        self._noticed: dict[str, float] = {}
-        self._current: Indexed | None = None
-
-    def refresh(self) -> Indexed:
-        """Return the index, rebuilt if the library has changed.
-
-        The first caller to notice rebuilds it. Others wait a little, and then go on with the old
-        one, as a large library takes minutes.
-        """
-        token, old = self._library.change_token(), self._current
-        if old and old.token == token:
-            return old
-        waited = time.monotonic() - self._noticed.setdefault(token, time.monotonic())
-        if not self._rebuilding.acquire(timeout=max(PATIENCE - waited, 0) if old else -1):
-            return self._current or self.refresh()
-        try:
-            token = self._library.change_token()
-            if not self._current or self._current.token != token:
-                entries = list(as_corrected(self._library.entries()))
-                with time_limit(math.inf):
-                    self._current = Indexed(token, EntryIndex(self.embed, entries, "library"))
-            self._noticed.clear()
-            return self._current
-        finally:
-            self._rebuilding.release()
-
-    def candidates(self, message: Message) -> list[Candidate]:
-        limit = min(FEWEST_CANDIDATES + len(message.chunks), MOST_CANDIDATES)
-        return self.refresh().entries.nearest(message, limit)

@@ -21,6 +21,7 @@ from claimlight.inference.networks import StanceScorer
 from claimlight.inference.spec import ModelSpec
 from claimlight.matching import index
 from claimlight.matching.embedder import Embedder
+from claimlight.matching.features import FeatureCache
 from claimlight.parts import Parts
 
 TEXTS = ["Garlic cures flu", "网传喝热水可以杀死病毒。" * 20, "The ministry reported 42 new cases."]
@@ -82,8 +83,8 @@ def test_a_warm_check_imports_no_torch(checker):
 
 def test_the_shortlist_of_a_large_index_holds_the_nearest_text(monkeypatch):
     embed, texts = Embedder(), [text.lower() for text in statements()]
-    searched, queries = index.Index(embed, texts[40:], "test"), embed(texts[:40])
-    no_words = np.zeros(len(searched.texts), dtype=np.float32)
+    searched = index.Index().changed(np.zeros(0, bool), FeatureCache(embed)(texts[40:]))
+    queries, no_words = embed(texts[:40]), np.zeros(len(texts) - 40, dtype=np.float32)
     exact = [searched.cosines(query, no_words).argmax() for query in queries]
     monkeypatch.setattr(index, "EXACT_UP_TO", 0)
     monkeypatch.setattr(index, "SHORTLIST", 30)

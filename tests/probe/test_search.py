@@ -2,17 +2,12 @@
 
 import time
 import zlib
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimlight import InputError
-from claimlight.library.entry import FactCheck
-from claimlight.matching import search
-from claimlight.matching.message import Message
 from claimlight.probe.constraints import Unconstrained
 from claimlight.probe.edits import Slot
 from claimlight.probe.limits import Limits
@@ -135,20 +130,3 @@ def test_a_victim_that_gives_no_probabilities_is_a_clear_error(victim):
 def test_bad_limits_are_refused(limits):
     with pytest.raises(InputError, match=next(iter(limits))):
         Limits(**limits)
-
-
-def test_checks_go_on_while_a_change_is_indexed(empty_library, parts, monkeypatch):
-    searching = search.LibrarySearch(empty_library, parts.embedder())
-    before, began, released = searching.refresh(), Event(), Event()
-    empty_library.add([FactCheck("Cats can bark", "false")])
-    entries = empty_library.entries
-    monkeypatch.setattr(search, "PATIENCE", 0)
-    monkeypatch.setattr(
-        empty_library, "entries", lambda: began.set() or (released.wait(30) and entries())
-    )
-    with ThreadPoolExecutor(1) as pool:
-        first = pool.submit(searching.candidates, Message("cats can bark"))
-        assert began.wait(30)
-        assert searching.refresh() == before
-        released.set()
-        assert first.result()[0].entry.claim == "Cats can bark"

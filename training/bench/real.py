@@ -19,9 +19,9 @@ from claimlight.inference.hub import MINILM, model_folder
 from claimlight.inference.spec import digest
 from claimlight.library.entry import FactCheck
 from claimlight.matching.embedder import LONGEST
+from claimlight.matching.features import FeatureCache
 from claimlight.matching.finder import worth_matching
-from claimlight.matching.index import cached_vectors
-from claimlight.matching.message import Message, as_query
+from claimlight.matching.message import Message
 from claimlight.parts import Parts
 from claimlight.paths import cache_folder
 from claimlight.text.validation import MAX_CHARACTERS
@@ -190,8 +190,8 @@ def _retrieve_and_rerank() -> Work:
 
     parts = Parts()
     claims = [entry.claim for entry in parts.library().entries()]
-    queries = [as_query(claim) for claim in claims]
-    vectors = torch.from_numpy(cached_vectors(parts.embedder(), queries, "library"))
+    cached = bytearray().join(one.vector for one in FeatureCache(parts.embedder())(claims))
+    vectors = torch.frombuffer(cached, dtype=torch.float32).view(len(claims), -1)
     retriever = SentenceTransformer(str(model_folder(MINILM)))
     retriever.max_seq_length = LONGEST
     reranker = CrossEncoder(str(model_folder(pinned(MMARCO))))

@@ -114,7 +114,7 @@ def retrieval(split: str) -> Iterator[Measure]:
         FactCheck(row.vclaim, "unrated", wordings=(row.title,), id=row.Index)
         for row in pd.read_csv(claims_file, sep="\t", index_col=0).itertuples()
     ]
-    index = EntryIndex(Embedder(), entries, "checkthat2020")
+    index = EntryIndex.of(Embedder(), entries)
     queries = [Message(tweets[tweet]) for tweet in relevant]
     precisions = [
         average_precision([match.entry.id for match in index.nearest(query, DEPTH)], wanted)

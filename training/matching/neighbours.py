@@ -27,7 +27,7 @@ def neighbours_of(corpus: Corpus, posts: list[Post]) -> Neighbours:
     if not path.exists():
         found, embed = {}, Embedder()
         for language, library in corpus.libraries.items():
-            index = EntryIndex(embed, list(library.values()), "library")
+            index = EntryIndex.of(embed, library.values())
             for post in tqdm([one for one in posts if one.language == language], "Searching"):
                 nearest = index.nearest(Message(post.text[:LONGEST_SEARCHED]), NEIGHBOURS)
                 found[post.id] = {one.entry.publisher: one.chunk for one in nearest}

@@ -21,8 +21,8 @@ from claimlight.matching.confidence import MatchFeatures
 from claimlight.matching.cross_encoders import ClaimQuery, TrainedMatcher, TrainedStanceReader
 from claimlight.matching.embedder import Embedder
 from claimlight.matching.finder import Finder, Finding
+from claimlight.matching.indexer import LibrarySearch
 from claimlight.matching.message import Message
-from claimlight.matching.search import LibrarySearch
 from claimlight.policy import Thresholds, rule
 from claimlight.results import Language, Rating
 from claimlight.text.language import detect_language

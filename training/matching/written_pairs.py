@@ -98,7 +98,7 @@ class WrittenPairs:
         only hard negatives, a model takes anything else on the same topic for a match."""
         subjects = {one.claims[0]: one for one in self._subjects}
         entries = [one for one in starter_entries() if one.claim in subjects]
-        index, neighbours = EntryIndex(Embedder(), entries, "starter"), []
+        index, neighbours = EntryIndex.of(Embedder(), entries), []
         for entry in entries:
             nearest = (one.entry for one in index.nearest(Message(entry.claim), NEIGHBOURS + 1))
             others = [subjects[one.claim] for one in nearest if one is not entry]
