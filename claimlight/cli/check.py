@@ -24,6 +24,7 @@ def register(commands: Any) -> None:
     given("--file", type=Path, metavar="F", help="CSV, TSV, Excel, JSON Lines or plain text")
     add = parser.add_argument
     add("--column", metavar="C", help="the file's column of messages; by default it is found")
+    add("--encoding", metavar="NAME", help="the file's, such as windows-1252; default: utf-8")
     add("--out", type=Path, metavar="F", help="write .csv, .tsv, .xlsx, .jsonl or .html")
     add("--json", action="store_true", help="print each Check as one line of JSON")
     add(
@@ -42,8 +43,8 @@ def run(arguments: Namespace) -> None:
 
         check_file.run(arguments)
         return
-    if arguments.column or arguments.out:
-        raise InputError("--column and --out go with --file")
+    if arguments.column or arguments.encoding or arguments.out:
+        raise InputError("--encoding, --column and --out go with --file")
     text = message_from(arguments.text)
     check = Checker(**chosen_models(arguments)).check(text, highlight=arguments.highlight)
     if arguments.json:

@@ -17,6 +17,7 @@ from claimlight.cli.arguments import chosen_models
 from claimlight.cli.file_results import SUFFIXES, Checked, check_rows, write_report, write_results
 from claimlight.cli.terminal import printable
 from claimlight.errors import InputError
+from claimlight.tables.grids import UTF8, EncodingError, not_in_encoding
 from claimlight.tables.messages import MessageFile, open_messages
 from claimlight.tables.writing import new_file
 from claimlight.text.words import shortened
@@ -26,10 +27,14 @@ CHARACTERS_SHOWN = 100
 
 def run(arguments: Namespace) -> None:
     path, out = arguments.file, arguments.out
-    messages = open_messages(path, arguments.column)
-    if out and out.exists() and out.samefile(path):
-        raise InputError("--out would overwrite the file that is being checked")
-    count, columns = _survey(path, messages)
+    encoding = arguments.encoding or UTF8
+    try:
+        messages = open_messages(path, arguments.column, encoding)
+        if out and out.exists() and out.samefile(path):
+            raise InputError("--out would overwrite the file that is being checked")
+        count, columns = _survey(path, messages, encoding)
+    except EncodingError as error:
+        raise InputError(f"{error}. To choose an encoding, give --encoding NAME") from error
     checker = Checker(**chosen_models(arguments))
     checked = check_rows(messages.rows(), partial(checker.check_all, highlight=arguments.highlight))
     counts: Counter[str] = Counter()
@@ -48,7 +53,7 @@ def run(arguments: Namespace) -> None:
     print(_totals(counts) + (f". Wrote {out}" if out else ""), file=sys.stderr)
 
 
-def _survey(path: Path, messages: MessageFile) -> tuple[int, list[str]]:
+def _survey(path: Path, messages: MessageFile, encoding: str) -> tuple[int, list[str]]:
     """Count the rows and list the columns, in a first pass that also finds a broken file early."""
     count, good, columns, first_fault = 0, 0, {}, ""
     for row in messages.rows():
@@ -56,7 +61,8 @@ def _survey(path: Path, messages: MessageFile) -> tuple[int, list[str]]:
         columns.update(dict.fromkeys(row.values))
         first_fault = first_fault or f" ({row.place}: {row.fault})"
     if not good:
-        raise InputError(f"{path} holds no message to check{first_fault}")
+        kind = EncodingError if not_in_encoding(encoding) in first_fault else InputError
+        raise kind(f"{path} holds no message to check{first_fault}")
     return count, list(columns)
 
 

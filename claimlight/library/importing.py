@@ -1,72 +1,58 @@
-"""Turn rows into fact-checks, with a note on every row that needs a person's eye."""
+"""Turn a file into fact-checks, naming all that is passed over or needs a person's eye."""
 
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
-import regex
 from tqdm import tqdm
 
 from claimlight.errors import InputError
-from claimlight.library.claimreview import unwrap
+from claimlight.library.claimreview import reviews_in_page, unwrap
+from claimlight.library.columns import COLUMNS
 from claimlight.library.entry import FactCheck
-from claimlight.library.ratings import normalise_rating
-from claimlight.tables.dates import DateOrder, infer_order, iso_date
-from claimlight.tables.files import read_rows
-from claimlight.tables.header import Columns, Row
-from claimlight.text.language import detect_language
-
-COLUMNS = Columns(
-    names={
-        "claim": [
-            *("claim", "claim reviewed", "claim text", "statement", "rumour", "rumor", "text"),
-            *("content", "title", "说法", "传言", "谣言", "内容", "标题", "說法", "內容", "標題"),
-        ],
-        "rating": [
-            *("original rating", "rating", "verdict", "label", "accuracy", "textual rating"),
-            *("result", "评级", "结论", "判定", "结果", "評級", "結論", "結果", "查核結果"),
-        ],
-        "normalised_rating": ["normalised rating", "normalized rating", "rating"],
-        "explanation": ["explanation", "summary", "reason", "解释", "说明", "解釋", "說明"],
-        "publisher": [
-            "publisher",
-            "fact checker",
-            "organisation",
-            "organization",
-            "发布者",
-            "机构",
-        ],
-        "url": ["url", "link", "source url", "reference url", "review url", "链接", "网址", "連結"],
-        "source": ["source", "来源", "來源"],
-        "date": ["date", "date published", "published", "review date", "日期", "发布日期"],
-        "language": ["language", "lang", "语言", "語言"],
-        "translated_claim": ["translated claim"],
-        "translated_explanation": ["translated explanation"],
-        "wordings": ["wordings"],
-        "opposites": ["opposites"],
-        "origin": ["origin"],
-    },
-    required=("claim", "rating"),
+from claimlight.library.fields import LONGEST_FIELD, read_entry, revision
+from claimlight.library.omissions import (
+    NoColumnsError,
+    check_names,
+    nothing_found,
+    other_categories,
+    passed_over,
 )
+from claimlight.tables.dates import AmbiguousDateError, DateOrder, infer_order
+from claimlight.tables.files import JSON_SUFFIXES, json_records, read_text, readable_suffix
+from claimlight.tables.grids import UTF8, EncodingError
+from claimlight.tables.header import Row
+from claimlight.tables.sheets import SheetReport, Steering, read_records, read_sheets
 
-# Excel holds no more in one cell, and an export must lose nothing.
-LONGEST_FIELD = 32_000
+__all__ = [
+    "COLUMNS",
+    "LONGEST_FIELD",
+    "AmbiguousDateError",
+    "EncodingError",
+    "Import",
+    "NoColumnsError",
+    "from_rows",
+    "preview",
+    "read_entry",
+    "read_fact_checks",
+]
 
-_SPACE_OR_UNSTORABLE = regex.compile(r"[\s\p{Cc}\p{Cs}\ufffe\uffff]+")
-_WEB_LINK = regex.compile(r"(?i)(https?://)?(?:[\w-]+\.)*[\w-]+(?(1)|\.[a-z]{2,})(:\d+)?([/?#].*)?")
+PAGE_SUFFIXES = (".html", ".htm")
 
 
 @dataclass
 class Import:
-    """The fact-checks that a file gave, with notes on its doubtful rows."""
+    """The fact-checks that a file gave, with notes on its doubtful rows.
+
+    With a `fault` there are none, but `sheets` still shows what the file holds.
+    """
 
     entries: list[FactCheck] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     skipped: int = 0
+    sheets: list[SheetReport] = field(default_factory=list)
+    fault: InputError | None = None
 
     def summary(self, stored: Counter[str]) -> str:
         return (
@@ -74,11 +60,49 @@ class Import:
             f"already there {stored['unchanged']:,}, skipped {self.skipped:,}"
         )
 
+    def passed_over(self) -> list[str]:
+        """Give a sentence for each sheet, filled column, title and run of hidden rows not used."""
+        return [sentence for sheet in self.sheets for sentence in passed_over(sheet)]
 
-def read_fact_checks(path: Path, date_order: DateOrder | None = None) -> Import:
-    found = from_rows(read_rows(path, COLUMNS, unwrap), date_order)
+
+def read_fact_checks(
+    path: Path,
+    date_order: DateOrder | None = None,
+    *,
+    encoding: str = UTF8,
+    columns: Mapping[str, str] | None = None,
+    sheets: Collection[str] | None = None,
+) -> Import:
+    """Read a file as `preview` does, but raise its fault."""
+    found = preview(path, date_order, encoding=encoding, columns=columns, sheets=sheets)
+    if found.fault:
+        raise found.fault
+    return found
+
+
+def preview(
+    path: Path,
+    date_order: DateOrder | None = None,
+    *,
+    encoding: str = UTF8,
+    columns: Mapping[str, str] | None = None,
+    sheets: Collection[str] | None = None,
+) -> Import:
+    """Read a file. Raises InputError only if not even its headings can be shown.
+
+    `columns` maps headings to fields of `COLUMNS`, or to "" to pass them over. `sheets` names
+    those to read; by default, every visible one.
+    """
+    steering = Steering(COLUMNS, columns or {}, sheets)
+    rows, reports = _read(path, steering, encoding)
+    try:
+        check_names(path, steering, reports)
+        found = replace(from_rows(rows, date_order), sheets=reports)
+    except InputError as error:
+        return Import(sheets=reports, fault=error)
+    found.skipped += sum(len(sheet.hidden_rows) for sheet in reports if sheet.is_read)
     if not found.entries:
-        raise InputError(f"{path} holds no fact-check; each needs a claim and a rating")
+        found.fault = nothing_found(path, reports)
     return found
 
 
@@ -86,80 +110,53 @@ def from_rows(rows: Sequence[Row], date_order: DateOrder | None = None) -> Impor
     date_order = date_order or infer_order(row.values.get("date") for row in rows)
     found = Import()
     first_places: dict[str, str] = {}
+    stated_times = []
     for row in tqdm(rows, "Reading", unit=" rows", leave=False, delay=1):
         try:
+            if row.fault:
+                raise ValueError(row.fault)
             entry, notes = read_entry(row.values, date_order)
         except ValueError as error:
-            raise InputError(f"{row.place}: {error}. Nothing was imported") from error
+            kind = type(error) if isinstance(error, InputError) else InputError
+            raise kind(f"{row.place}: {error}. Nothing was imported") from error
         first_place = first_places.setdefault(entry.fingerprint, row.place)
+        is_rated = entry.original_rating or entry.rating != "unrated"
         if not entry.claim:
             notes = ["skipped: it has no claim"]
-        elif not (entry.original_rating or entry.url or entry.explanation):
+        elif not (is_rated or entry.url or entry.explanation):
             # Such as a heading between groups of rows, or a note under the table.
             notes = ["skipped: it has no rating, link or explanation"]
         elif first_place != row.place:
             notes = [f"skipped: it repeats {first_place}"]
         else:
             found.entries.append(entry)
+            stated_times.append(revision(row.values.get("revised")) or 0)
         found.notes += [f"{row.place}: {note}" for note in notes]
     found.skipped = len(rows) - len(found.entries)
+    found.notes += other_categories(rows)
+    _keep_order(found.entries, stated_times)
     return found
 
 
-def read_entry(values: dict[str, Any], date_order: DateOrder | None) -> tuple[FactCheck, list[str]]:
-    """Make a fact-check of one row, with notes on it. Raises ValueError."""
-
-    def text(name: str) -> str:
-        return _text(values.get(name), name)
-
-    notes = []
-    label = text("rating")
-    rating = normalise_rating(label)
-    if rating == "unrated":
-        rating = normalise_rating(text("normalised_rating"))
-    if rating == "unrated" and label.lower() != "unrated":
-        notes.append(f'unknown rating "{label}", left unrated' if label else "no rating")
-    # A column named "source" holds a link in some sheets and a name in others.
-    source_link = _web_link(text("source"))
-    url = _web_link(text("url")) or source_link
-    if text("url") and not _web_link(text("url")):
-        notes.append(f'"{text("url")[:60]}" is not an http or https link, left out')
-    publisher = text("publisher") or ("" if source_link else text("source"))
-    entry = FactCheck(
-        claim=text("claim"),
-        rating=rating,
-        original_rating=label,
-        explanation=text("explanation"),
-        publisher=publisher or (urlsplit(url).hostname or "").removeprefix("www."),
-        url=url,
-        date=iso_date(values.get("date"), date_order) if text("claim") else None,
-        language=text("language").lower() or detect_language(text("claim")),
-        translated_claim=text("translated_claim"),
-        translated_explanation=text("translated_explanation"),
-        wordings=_lines(values.get("wordings"), "wordings"),
-        opposites=_lines(values.get("opposites"), "opposites"),
-        origin=text("origin"),
-    )
-    return entry, notes
+def _read(path: Path, steering: Steering, encoding: str) -> tuple[list[Row], list[SheetReport]]:
+    suffix = readable_suffix(path, encoding, also=PAGE_SUFFIXES)
+    if suffix in PAGE_SUFFIXES:
+        reviews = enumerate(reviews_in_page(read_text(path, encoding)), start=1)
+        records = (Row(f"review {number}", review) for number, review in reviews)
+    elif suffix in JSON_SUFFIXES:
+        records = (Row(place, record) for place, record in json_records(path, unwrap, encoding))
+    else:
+        return read_sheets(path, steering, encoding)
+    rows, columns = read_records(records, steering)
+    if rows and not any("claim" in row.values for row in rows):
+        return [], [SheetReport("", "no columns", len(rows), columns)]
+    return rows, [SheetReport("", "", len(rows), columns)]
 
 
-def _text(value: Any, name: str) -> str:
-    if isinstance(value, list | dict):
-        raise ValueError(f"{name} must be text, not a list or an object")
-    text = "" if value is None else _SPACE_OR_UNSTORABLE.sub(" ", str(value)).strip()
-    if len(text) > LONGEST_FIELD:
-        raise ValueError(f"{name} is longer than {LONGEST_FIELD:,} characters")
-    return unicodedata.normalize("NFC", text)
-
-
-def _lines(value: Any, name: str) -> tuple[str, ...]:
-    """Read a JSON list, or a cell with one item on each line."""
-    items = value if isinstance(value, list) else str(value or "").splitlines()
-    return tuple(filter(None, (_text(item, name) for item in items)))
-
-
-def _web_link(text: str) -> str:
-    link = _WEB_LINK.fullmatch(text)
-    if not link:
-        return ""
-    return (text if link[1] else f"https://{text}").replace(" ", "%20")
+def _keep_order(entries: list[FactCheck], stated_times: Sequence[int]) -> None:
+    """Space out the revisions that were brought back from the future, in their stated order."""
+    moved = [at for at, entry in enumerate(entries) if entry.revised < stated_times[at]]
+    latest = min((entries[at].revised for at in moved), default=0)
+    moved.sort(key=stated_times.__getitem__)
+    for rank, at in enumerate(reversed(moved), start=1):
+        entries[at] = replace(entries[at], revised=latest - rank)

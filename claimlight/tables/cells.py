@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 # A spreadsheet that expects another separator starts a new cell at one, even inside quotes.
 _CELL_START = r"(?:\A|(?<=[;\t\r\n])|(?<=,)(?!'* ))"
@@ -12,6 +12,19 @@ _CELL_START = r"(?:\A|(?<=[;\t\r\n])|(?<=,)(?!'* ))"
 _FORMULA = r"""(?='*(?:"|[^\S\t\r\n])*[=+\-@＝＋－＠﹦﹢﹣﹫])"""
 _UNGUARDED = re.compile(rf"(?!\A-\d+(?:\.\d+)?\Z){_CELL_START}{_FORMULA}")
 _GUARDED = re.compile(rf"{_CELL_START}'{_FORMULA}")
+_UNSTORABLE = re.compile(r"[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Linked(str):
+    """A cell's text, with the `target` of its hyperlink."""
+
+    target: str
+
+    @classmethod
+    def of(cls, shown: object, target: str) -> Self:
+        cell = cls(cell_text(shown))
+        cell.target = target
+        return cell
 
 
 def guard(text: str) -> str:
@@ -40,6 +53,16 @@ def cell_text(value: object) -> str:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
     return "" if value is None else str(value)
+
+
+def on_one_line(text: str) -> str:
+    """Make one space of each run of spaces, line breaks and what cannot be stored or shown."""
+    return " ".join(_UNSTORABLE.sub(" ", text).split())
+
+
+def heading_key(name: object) -> str:
+    """Give what two spellings of one heading share."""
+    return normalise_name(name) or on_one_line(str(name))
 
 
 def normalise_name(name: object) -> str:

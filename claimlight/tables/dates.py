@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Literal
 
@@ -9,12 +10,20 @@ import regex
 from dateutil import parser
 from openpyxl.utils.datetime import from_excel
 
+from claimlight.errors import InputError
+from claimlight.tables.cells import on_one_line
+
 DateOrder = Literal["dmy", "mdy"]
 
 _DAY_AND_MONTH = regex.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/. ](?:\d{4}|\d{2})\b")
 _EXCEL_SERIAL = regex.compile(r"\d{5}(?:\.\d+)?")
-_ORDER_ADVICE = "write it as YYYY-MM-DD, or give the date order (--date-order dmy or mdy)"
+_ISO = regex.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d)")
+_ORDER_ADVICE = "write it as YYYY-MM-DD, or say whether the day or the month comes first"
 _BLANK = {"", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "unknown", "未知", "无"}
+
+
+class AmbiguousDateError(InputError):
+    """A date may begin with its day or its month."""
 
 
 def infer_order(values: Iterable[object]) -> DateOrder | None:
@@ -32,11 +41,14 @@ def iso_date(value: object, order: DateOrder | None) -> str | None:
     text = _spelling(value)
     if text.lower() in _BLANK:
         return None
+    if iso := _ISO.match(text):
+        with suppress(ValueError):
+            return date.fromisoformat(iso[0]).isoformat()
     if _EXCEL_SERIAL.fullmatch(text):
         return f"{from_excel(float(text)):%Y-%m-%d}"
     pair = _DAY_AND_MONTH.match(text)
     if pair and not order and int(pair[1]) != int(pair[2]) and max(map(int, pair.groups())) <= 12:
-        raise ValueError(f'the date "{text}" is ambiguous; {_ORDER_ADVICE}')
+        raise AmbiguousDateError(f'the date "{text[:60]}" is ambiguous; {_ORDER_ADVICE}')
     try:
         # A part that the text leaves out comes from the default, and so differs between the two.
         one, other = (
@@ -45,10 +57,10 @@ def iso_date(value: object, order: DateOrder | None) -> str | None:
             )
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
         )
-    except (ValueError, OverflowError) as error:
-        raise ValueError(f'"{text}" is not a date; write it as YYYY-MM-DD') from error
+    except (ArithmeticError, ValueError) as error:
+        raise ValueError(f'"{text[:60]}" is not a date; write it as YYYY-MM-DD') from error
     if one.year != other.year:
-        raise ValueError(f'the date "{text}" has no year; write it as YYYY-MM-DD')
+        raise ValueError(f'"{text[:60]}" has no year; write it as YYYY-MM-DD')
     known = 4 if one.month != other.month else 7 if one.day != other.day else 10
     return one.date().isoformat()[:known]
 
@@ -56,7 +68,9 @@ def iso_date(value: object, order: DateOrder | None) -> str | None:
 def _spelling(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
-    text = unicodedata.normalize("NFKC", "" if value is None else str(value)).strip()
+    text = on_one_line(unicodedata.normalize("NFKC", "" if value is None else str(value)))
+    if text.isascii():
+        return text.removesuffix("-") or text
     return (
         regex.sub(r"\s*[年月]\s*", "-", regex.sub("[日号]", " ", text)).strip().removesuffix("-")
         or text

@@ -1,7 +1,7 @@
 """Read a CSV, TSV, Excel or JSON file into rows, by its suffix."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from zipfile import BadZipFile, ZipFile
 import regex
 
 from claimlight.errors import InputError
-from claimlight.tables.grids import NOT_UTF8, is_undecoded, open_text
-from claimlight.tables.header import Columns, Row, csv_header, find_header
+from claimlight.tables.columns import Columns
+from claimlight.tables.grids import UTF8, EncodingError, is_undecoded, not_in_encoding, open_text
+from claimlight.tables.header import Row, csv_header, find_header
 from claimlight.tables.workbooks import WORKBOOK_SUFFIXES, is_workbook, sheets
 
 Unwrap = Callable[[Any], Iterable[Any]]
@@ -35,8 +36,11 @@ def read_rows(path: Path, columns: Columns, unwrap: Unwrap | None = None) -> lis
     ]
 
 
-def readable_suffix(path: Path) -> str:
-    """Check a file's size and encoding, and give its format: for .txt, by how it begins."""
+def readable_suffix(path: Path, encoding: str = UTF8, also: Sequence[str] = ()) -> str:
+    """Check a file's size and encoding, and give its format: for .txt, by how it begins.
+
+    `also` are more suffixes of text that the caller reads.
+    """
     if not path.is_file():
         raise InputError(f"there is no file at {path}")
     if _size(path) > LARGEST_MEGABYTES * 2**20:
@@ -44,26 +48,33 @@ def readable_suffix(path: Path) -> str:
     suffix = path.suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
         return suffix
-    if suffix not in JSON_SUFFIXES | _TEXT_SUFFIXES:
-        raise InputError(f"cannot read {path}: save it as .csv, .tsv, .xlsx, .jsonl, .json or .txt")
-    with open_text(path) as file:
+    if suffix not in (*JSON_SUFFIXES, *_TEXT_SUFFIXES, *also):
+        usual = ", ".join([".csv", ".tsv", ".xlsx", ".jsonl", ".json", *also])
+        raise InputError(f"cannot read {path}: save it as {usual} or .txt")
+    with open_text(path, encoding) as file:
         top = file.read(10_000)
     # One such line is a bad row; more, or the first, mean that the whole file is.
     undecoded = list(map(is_undecoded, top.split("\n")))
     if undecoded[0] or sum(undecoded) > 1:
-        raise InputError(f"{path}: {NOT_UTF8}")
+        raise EncodingError(f"{path}: {not_in_encoding(encoding)}")
     if suffix == ".txt":
         return ".json" if _JSON_START.match(top) else ".csv"
     return suffix
 
 
-def json_records(path: Path, unwrap: Unwrap | None = None) -> Iterator[tuple[str, Any]]:
-    """Yield each record with its place. `unwrap` finds the records in a JSON document."""
-    with open_text(path) as file:
+def read_text(path: Path, encoding: str = UTF8) -> str:
+    with open_text(path, encoding) as file:
         text = file.read()
     if is_undecoded(text):
-        raise InputError(f"{path}: {NOT_UTF8}")
-    for line, document in _documents(text):
+        raise EncodingError(f"{path}: {not_in_encoding(encoding)}")
+    return text
+
+
+def json_records(
+    path: Path, unwrap: Unwrap | None = None, encoding: str = UTF8
+) -> Iterator[tuple[str, Any]]:
+    """Yield each record with its place. `unwrap` finds the records in a JSON document."""
+    for line, document in _documents(read_text(path, encoding)):
         records = list((unwrap or _records_in)(document))
         for number, record in enumerate(records, start=1):
             yield f"line {line}, item {number}" if len(records) > 1 else f"line {line}", record

@@ -1,8 +1,10 @@
 """Read a text file as a grid of cells, one row at a time."""
 
+import codecs
 import csv
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -11,8 +13,10 @@ from typing import Any, TextIO
 
 import regex
 
+from claimlight.errors import InputError
 from claimlight.tables.cells import trimmed, unguard
 
+UTF8 = "utf-8"
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"
 SAMPLE_ROWS = 50
@@ -21,11 +25,14 @@ MAX_CELL_LENGTH = 2**24
 MAX_COLUMNS = 16_384
 
 STRAY_QUOTE = "it has a stray or unclosed quote"
-NOT_UTF8 = "it is not UTF-8 text; save the file as UTF-8 or as .xlsx"
 TOO_MANY_COLUMNS = f"it has more than {MAX_COLUMNS:,} columns"
 
 _SURROGATE = regex.compile(r"\p{Cs}")
 _SEPARATOR_HINT = regex.compile(r"sep=.\n")
+
+
+class EncodingError(InputError):
+    """A file is not in the encoding that it was read in."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class RawRow:
     cells: Sequence[Any]
     size: int
     fault: str = ""
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,26 +55,54 @@ class Grid:
 
     rows: Callable[[], Iterator[RawRow]]
     is_delimited: bool = False
+    name: str = ""
+    is_hidden: bool = False
 
     @cached_property
     def top(self) -> list[RawRow]:
         return list(islice(self.rows(), SAMPLE_ROWS))
 
 
-def open_text(path: Path) -> TextIO:
-    """Open UTF-8 text. Any other byte becomes a surrogate, so that it costs only its own line."""
-    return path.open(encoding="utf-8-sig", errors="surrogateescape")
+@contextmanager
+def open_text(path: Path, encoding: str = UTF8) -> Iterator[TextIO]:
+    """Open text. A byte outside the encoding becomes a surrogate, and costs only its own line."""
+    codec = "utf-8-sig" if codec_name(encoding) == UTF8 else encoding
+    try:
+        with path.open(encoding=codec, errors="surrogateescape") as file:
+            yield file
+    except UnicodeError as error:
+        raise EncodingError(f"{path}: {not_in_encoding(encoding)}") from error
+
+
+def codec_name(encoding: str) -> str:
+    try:
+        # Unlike a look-up, this refuses a codec that is not for text, such as base64.
+        "".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f'there is no encoding "{encoding}"; the usual ones are utf-8, windows-1252 and gbk'
+        ) from error
+    return codecs.lookup(encoding).name
+
+
+def not_in_encoding(encoding: str) -> str:
+    if codec_name(encoding) != UTF8:
+        return f"it is not {encoding} text; choose another encoding, or save the file as .xlsx"
+    return (
+        "it is not UTF-8 text; choose its encoding, which from Excel is often windows-1252 or gbk, "
+        "or save the file as UTF-8 or as .xlsx"
+    )
 
 
 def is_undecoded(text: str) -> bool:
     return bool(_SURROGATE.search(text))
 
 
-def delimited(path: Path, separator: str) -> Grid:
-    return Grid(partial(_csv_rows, path, separator), is_delimited=True)
+def delimited(path: Path, separator: str, encoding: str = UTF8) -> Grid:
+    return Grid(partial(_csv_rows, path, separator, encoding), is_delimited=True)
 
 
-def _csv_rows(path: Path, separator: str) -> Iterator[RawRow]:
+def _csv_rows(path: Path, separator: str, encoding: str) -> Iterator[RawRow]:
     """Parse row by row. A stray quote costs one line: those that it swallowed are read again."""
     csv.field_size_limit(max(MAX_CELL_LENGTH, csv.field_size_limit()))
     again: deque[str] = deque()
@@ -83,7 +119,7 @@ def _csv_rows(path: Path, separator: str) -> Iterator[RawRow]:
                 taken.append(text)
                 yield text
 
-    with open_text(path) as file:
+    with open_text(path, encoding) as file:
         # Excel does not show such a first line.
         if not _SEPARATOR_HINT.fullmatch(first := file.readline()):
             again.append(first)
@@ -101,7 +137,7 @@ def _csv_rows(path: Path, separator: str) -> Iterator[RawRow]:
                 cells = taken[0].rstrip("\n").split(separator)
                 fault = "" if separator in ("\t", NO_SEPARATOR) else STRAY_QUOTE
             if any(map(is_undecoded, taken)):
-                fault = NOT_UTF8
+                fault = not_in_encoding(encoding)
             if len(filled := trimmed(cells)) > MAX_COLUMNS:
                 filled, fault = filled[:100], TOO_MANY_COLUMNS
             if filled:

@@ -2,9 +2,8 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,13 @@ from typing import Any
 import regex
 
 from claimlight.errors import InputError
-from claimlight.tables.cells import cell_text, is_filled, normalise_name
+from claimlight.tables.cells import cell_text, is_filled
+from claimlight.tables.columns import Columns
 from claimlight.tables.grids import (
     NO_SEPARATOR,
     SEPARATORS,
     TOO_MANY_COLUMNS,
+    UTF8,
     Grid,
     RawRow,
     delimited,
@@ -38,37 +39,7 @@ class Row:
     place: str
     values: dict[str, Any]
     fault: str = ""
-
-
-@dataclass(frozen=True)
-class Columns:
-    """The names under which each field may appear, best first, and the fields a table must have."""
-
-    names: Mapping[str, Sequence[str]]
-    required: Sequence[str]
-
-    @cached_property
-    def _keys(self) -> dict[str, list[str]]:
-        return {field: list(map(_key, names)) for field, names in self.names.items()}
-
-    def positions(self, cells: Iterable[Any]) -> list[int]:
-        """Find the cells that name a required field; none unless every such field is named."""
-        keys = {at: _key(cell) for at, cell in enumerate(cells) if cell is not None}
-        found = [[at for at in keys if keys[at] in self._keys[field]] for field in self.required]
-        return [at for some in found for at in some] if all(found) else []
-
-    def is_surely_header(self, cells: Iterable[Any]) -> bool:
-        """Tell whether a row names several required fields. Data may name one by chance."""
-        return len(self.required) > 1 and bool(self.positions(cells))
-
-    def pick(self, record: Mapping[str, Any]) -> dict[str, Any]:
-        """Take each field from under its best name."""
-        values = {_key(name): record[name] for name in reversed(list(record))}
-        return {
-            field: values[key]
-            for field, keys in self._keys.items()
-            if (key := next(filter(values.__contains__, keys), None))
-        }
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,20 +85,22 @@ class Header:
                 values = dict.fromkeys(names[: max(width, len(header.cells))])
                 values.update(zip(names, row.cells, strict=False))
                 is_split = self.grid.is_delimited and width > header.size
-                yield Row(row.place, values, row.fault or (TOO_WIDE if is_split else ""))
+                fault = row.fault or (TOO_WIDE if is_split else "")
+                yield Row(row.place, values, fault, row.is_hidden)
 
 
-def csv_header(path: Path, columns: Columns) -> Header:
+def csv_header(path: Path, columns: Columns, encoding: str = UTF8) -> Header:
     """Find a text file's header, under the separator that shows it or cuts most rows alike."""
 
     def fit(grid: Grid) -> tuple[bool, float]:
         return any(columns.is_surely_header(row.cells) for row in grid.top), _regularity(grid)
 
-    header = find_header(max((delimited(path, one) for one in SEPARATORS), key=fit), columns)
+    grids = (delimited(path, one, encoding) for one in SEPARATORS)
+    header = find_header(max(grids, key=fit), columns)
     if header.row.size > 1 and (header.is_named or _regularity(header.grid) >= 0.5):
         return header
     # A lone column's commas are its own, whether or not they are in quotes.
-    return find_header(delimited(path, NO_SEPARATOR), columns)
+    return find_header(delimited(path, NO_SEPARATOR, encoding), columns)
 
 
 def find_header(grid: Grid, columns: Columns) -> Header:
@@ -193,10 +166,6 @@ def _regularity(grid: Grid) -> float:
 
 def _filled(row: RawRow) -> int:
     return sum(map(is_filled, row.cells))
-
-
-def _key(name: object) -> str:
-    return normalise_name(name) or str(name).strip()
 
 
 def _spelled(cells: Sequence[Any]) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,10 @@ import regex
 
 from claimlight.errors import InputError
 from claimlight.tables.cells import cell_text
+from claimlight.tables.columns import Columns
 from claimlight.tables.files import JSON_SUFFIXES, json_records, readable_suffix
-from claimlight.tables.grids import SAMPLE_ROWS, open_text
+from claimlight.tables.grids import SAMPLE_ROWS, UTF8, open_text
 from claimlight.tables.header import (
-    Columns,
     Header,
     csv_header,
     distinct_names,
@@ -59,16 +59,16 @@ class MessageFile:
     notes: Sequence[str] = ()
 
 
-def open_messages(path: Path, column: str | None = None) -> MessageFile:
+def open_messages(path: Path, column: str | None = None, encoding: str = UTF8) -> MessageFile:
     """Find where a file holds its messages: in `column`, if one is given."""
     column = column or None
-    if readable_suffix(path) in JSON_SUFFIXES:
-        return _json(path, column)
+    if readable_suffix(path, encoding) in JSON_SUFFIXES:
+        return _json(path, column, encoding)
     if is_workbook(path):
         return _workbook(path, column)
-    header = _header(partial(csv_header, path), column)
+    header = _header(partial(csv_header, path, encoding=encoding), column)
     if path.suffix.lower() == ".txt" and not (column or _is_table(header)):
-        return MessageFile("text", partial(_text_rows, path))
+        return MessageFile("text", partial(_text_rows, path, encoding))
     return _table([header], column)
 
 
@@ -164,13 +164,14 @@ def _table(headers: Sequence[Header], column: str | None) -> MessageFile:
     return MessageFile(columns[0], rows, [f"{place}: taken for a title" for place in above])
 
 
-def _text_rows(path: Path) -> Iterator[MessageRow]:
-    for place, text in _filled_lines(path):
+def _text_rows(path: Path, encoding: str) -> Iterator[MessageRow]:
+    for place, text in _filled_lines(path, encoding):
         yield _row(place, {"text": text}, text)
 
 
-def _json(path: Path, column: str | None) -> MessageFile:
-    samples = [row.values for row in islice(_json_records(path), SAMPLE_ROWS) if not row.fault]
+def _json(path: Path, column: str | None, encoding: str) -> MessageFile:
+    records = partial(_json_records, path, encoding)
+    samples = [row.values for row in islice(records(), SAMPLE_ROWS) if not row.fault]
     # Records may spell a name differently.
     names = list({key.casefold(): key for sample in samples for key in sample}.values())
     cells = [[sample.get(name) for name in names] for sample in samples]
@@ -181,16 +182,16 @@ def _json(path: Path, column: str | None) -> MessageFile:
         text = row.values.get(chosen, columns.pick(row.values).get("text"))
         return row if row.fault else _row(row.place, row.values, "" if text is None else text)
 
-    return MessageFile(chosen, lambda: map(with_text, _json_records(path)))
+    return MessageFile(chosen, lambda: map(with_text, records()))
 
 
-def _json_records(path: Path) -> Iterator[MessageRow]:
+def _json_records(path: Path, encoding: str) -> Iterator[MessageRow]:
     """Read JSON, line by line where each holds a record, so that a bad one costs little."""
-    _, first = next(_filled_lines(path), ("", ""))
+    _, first = next(_filled_lines(path, encoding), ("", ""))
     if first.lstrip().startswith("[") or first.strip() == "{":
-        yield from (_record(place, value) for place, value in json_records(path))
+        yield from starmap(_record, json_records(path, encoding=encoding))
         return
-    for place, text in _filled_lines(path):
+    for place, text in _filled_lines(path, encoding):
         try:
             yield _record(place, json.loads(text.rstrip(", ")))
         except (RecursionError, ValueError):
@@ -201,8 +202,8 @@ def _record(place: str, value: Any) -> MessageRow:
     return MessageRow(place, value if isinstance(value, dict) else {"text": value})
 
 
-def _filled_lines(path: Path) -> Iterator[tuple[str, str]]:
-    with open_text(path) as file:
+def _filled_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    with open_text(path, encoding) as file:
         for number, line in enumerate(file, start=1):
             if line.strip():
                 yield f"line {number}", line.rstrip("\n")

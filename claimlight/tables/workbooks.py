@@ -7,7 +7,6 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import ParseError
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from zlib import error as ZlibError
 
@@ -16,6 +15,7 @@ from openpyxl import load_workbook
 from claimlight.errors import InputError
 from claimlight.tables.cells import trimmed
 from claimlight.tables.grids import MAX_COLUMNS, TOO_MANY_COLUMNS, Grid, RawRow
+from claimlight.tables.marks import Marks, read_marks
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 # As many as Excel has.
@@ -29,7 +29,7 @@ _SPARE_CELL = re.compile(rb'<c r="[^<>]*+>(?:(?<=/>)|</c>)(?=\s*+(?:<c r=|</row>
 _SPARE_ROW = re.compile(rb'<row r="[^<>]*+>(?:(?<=/>)|\s*+</row>)(?=\s*+(?:<row r=|</sheetData>))')
 _EMPTY_CELL = re.compile(rb"<(?:\w++:)?c\b[^<>]*+>(?:(?<=/>)|</)")
 _DAMAGE = (
-    *(BadZipFile, EOFError, OSError, ParseError, RuntimeError, ZlibError),
+    *(BadZipFile, EOFError, OSError, RuntimeError, SyntaxError, ZlibError),
     *(AttributeError, KeyError, OverflowError, TypeError, ValueError),
 )
 
@@ -38,14 +38,20 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def sheets(path: Path) -> list[Grid]:
-    """Open a workbook, and return those of its sheets that hold anything."""
+def sheets(path: Path, with_marks: bool = False) -> list[Grid]:
+    """Open a workbook, and return those of its sheets that hold anything.
+
+    `with_marks`, cells keep their hyperlinks, and rows tell whether they are hidden.
+    """
+    grids = []
     with _reporting_damage(path):
-        found = load_workbook(_compacted(path), read_only=True, data_only=True).worksheets
-    grids = [
-        Grid(partial(_rows, path, sheet, f"sheet {sheet.title}, row" if found[1:] else "row"))
-        for sheet in found
-    ]
+        copy = _compacted(path)
+        found = load_workbook(copy, read_only=True, data_only=True).worksheets
+        for sheet in found:
+            marks = read_marks(ZipFile(copy), sheet._worksheet_path) if with_marks else Marks()
+            label = f"sheet {sheet.title}, row" if found[1:] else "row"
+            rows = partial(_rows, path, sheet, label, marks)
+            grids.append(Grid(rows, name=sheet.title, is_hidden=sheet.sheet_state != "visible"))
     return [grid for grid in grids if grid.top]
 
 
@@ -73,7 +79,7 @@ def _compacted(path: Path) -> BytesIO:
     return copy
 
 
-def _rows(path: Path, sheet: Any, label: str) -> Iterator[RawRow]:
+def _rows(path: Path, sheet: Any, label: str, marks: Marks) -> Iterator[RawRow]:
     # Some programs state a sheet's size wrongly.
     sheet.reset_dimensions()
     with _reporting_damage(path):
@@ -82,9 +88,10 @@ def _rows(path: Path, sheet: Any, label: str) -> Iterator[RawRow]:
                 raise InputError(f"{path} has a row beyond Excel's last, number {MAX_ROWS:,}")
             if len(cells) > MAX_COLUMNS:
                 raise InputError(f"{label} {number}: {TOO_MANY_COLUMNS}")
-            if filled := cells and trimmed(cells):
-                values = [_unescaped(one) if isinstance(one, str) else one for one in filled]
-                yield RawRow(f"{label} {number}", values, len(cells))
+            values = [_unescaped(one) if isinstance(one, str) else one for one in trimmed(cells)]
+            if filled := trimmed(marks.linked(number, values)):
+                is_hidden = number in marks.hidden
+                yield RawRow(f"{label} {number}", filled, len(cells), is_hidden=is_hidden)
 
 
 def _unescaped(text: str) -> str:

@@ -19,7 +19,11 @@ from claimlight.tables.cells import cell_text, guard
 Record = Mapping[str, Any]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+# In UTF-16 units, as Excel counts.
+LONGEST_EXCEL_CELL = 32_767
+CUT = "… [cut: Excel holds no more in a cell]"
 
+_CONTINUATION = regex.compile(r"(.+) \(continued \d+\)")
 # XML cannot hold these, so a workbook spells them _x001B_, and the underscore of a look-alike too.
 _NOT_XML = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\p{Cs}]|_(?=x[\dA-Fa-f]{4}_)")
 
@@ -57,6 +61,35 @@ def write_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
         writer.writerows([guard(cell_text(cell)) for cell in row] for row in rows)
 
 
+def continued(record: Mapping[str, str]) -> dict[str, str]:
+    """Carry on what Excel cannot hold in one cell under "name (continued 1)", and so on."""
+    return {
+        f"{name} (continued {number})" if number else name: piece
+        for name, text in record.items()
+        for number, piece in enumerate(_pieces(text))
+    }
+
+
+def rejoined(record: dict[str, Any]) -> dict[str, Any]:
+    """Undo `continued`, in place."""
+    for name in [name for name in record if name.endswith(")")]:
+        first = _CONTINUATION.fullmatch(name)
+        if first and first[1] in record and (piece := record.pop(name)):
+            record[first[1]] = cell_text(record[first[1]]) + cell_text(piece)
+    return record
+
+
+def _pieces(text: str) -> list[str]:
+    """Halve a text until each piece fits a cell."""
+    if len(_escaped(text).encode("utf-16-le")) <= 2 * LONGEST_EXCEL_CELL:
+        return [text]
+    return _pieces(text[: len(text) // 2]) + _pieces(text[len(text) // 2 :])
+
+
+def _escaped(text: str) -> str:
+    return _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
 def _write_workbook(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
@@ -72,7 +105,9 @@ def _cell(sheet: Any, value: Any) -> Any:
     """Make a text cell of anything but a date, or a number that Excel will not round."""
     if not isinstance(value, str | list | dict) and not (type(value) is int and abs(value) > 1e15):
         return value
-    text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
+    text = _escaped(cell_text(value))
+    if len(units := text.encode("utf-16-le")) > 2 * LONGEST_EXCEL_CELL:
+        text = units[: 2 * (LONGEST_EXCEL_CELL - len(CUT))].decode("utf-16-le", "ignore") + CUT
     cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"
     return cell

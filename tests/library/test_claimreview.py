@@ -1,11 +1,14 @@
 """ClaimReview, in the shapes that publishers give it."""
 
 import json
+import os
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from claimlight.library.claimreview import reviews_in_page, unwrap
-from claimlight.library.importing import read_entry
+from claimlight.library.importing import read_entry, read_fact_checks
 
 CLAIM, URL = "Vinegar cures asthma", "https://www.desk.example/vinegar"
 DESK = {"@type": "NewsMediaOrganization", "name": "Desk"}
@@ -173,3 +176,34 @@ def test_a_page_with_no_review_gives_none(page):
 
 def test_a_review_that_cannot_be_parsed_is_not_lost_unseen():
     assert list(reviews_in_page(script(json.dumps(REVIEW)[:-9]))) == [{}]
+
+
+@pytest.fixture
+def real():
+    return Path(os.environ.get("CLAIMLIGHT_DATA") or pytest.skip("no data sets are named"), "en")
+
+
+def test_real_publishers_files(real):
+    paths = [*real.glob("claimreview_publishers/*.json"), *real.glob("claimreview_samples/*.json")]
+    imports = [read_fact_checks(path) for path in paths]
+    assert [(len(one.entries), one.skipped, one.passed_over()) for one in imports] == [
+        (1, 0, [])
+    ] * 12
+    found = [one.entries[0] for one in imports]
+    assert {one.publisher: one.rating for one in found} == {
+        **dict.fromkeys(["AFP Fact Check", "africacheck.org", "BOOM", "Newschecker.in"], "false"),
+        **dict.fromkeys(["Newtral", "台灣事實查核中心", "The Quint", "Vishvas News"], "false"),
+        **{"vishvasnews.com": "false", "Factual": "mixed", "India Today": "mixed"},
+        "Deutsche Presse-Agentur": "unrated",
+    }
+    assert all(one.url and one.date and "&#" not in one.claim for one in found)
+    assert not any("<br" in one.explanation or one.explanation.isdigit() for one in found)
+
+
+def test_real_data_commons_downloads(real, tmp_path):
+    ratings = []
+    for path in sorted(real.glob("claimreview_samples/*/*.zip")):
+        with ZipFile(path) as archive:
+            (tmp_path / "a.txt").write_bytes(b"".join(map(archive.read, archive.namelist())))
+        ratings += [one.rating for one in read_fact_checks(tmp_path / "a.txt").entries]
+    assert ratings == ["false", "mixed", "unrated", "false", "false", "false"]

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from claimlight import InputError
-from claimlight.library.importing import read_fact_checks
+from claimlight.library.importing import AmbiguousDateError, EncodingError, read_fact_checks
 from claimlight.library.ratings import normalise_rating
 from claimlight.tables.dates import iso_date
 
@@ -106,10 +106,94 @@ def test_every_form_of_claimreview(read, text):
         ("Half true", "mixed"),
         ("Not entirely true", "unrated"),
         ("Four kiwis", "unrated"),
+        ("Barely true", "false"),
+        ("Truth & Fiction", "mixed"),
+        ("Legend", "unproven"),
+        ("RUMOR", "false"),
+        ("NOT_RUMOR", "true"),
+        ("含有不實訊息", "false"),
+        ("False: is it true? No.", "false"),
+        ("Misleading. The photo is real.", "mixed"),
+        ("【錯誤】網傳喝醋能治哮喘？", "false"),
+        ("True: but only in mice", "unrated"),
+        ("False? No, it is true.", "unrated"),
+        ("真的？", "unrated"),
+        ("True*", "unrated"),
+        ("≠ true", "unrated"),
     ],
 )
 def test_labels_map_as_wholes(label, rating):
     assert normalise_rating(label) == rating
+
+
+@pytest.mark.parametrize(
+    ("cells", "rating", "category"),
+    [
+        ("詐騙,,", "false", "scam"),
+        ("Miscaptioned,,", "false", "miscaptioned"),
+        ("Labeled Satire,,", "false", "satire"),
+        ("Outdated,,", "mixed", "outdated"),
+        ("OPINIONATED,,", "unrated", "opinion"),
+        ("NOT_ARTICLE,,", "unrated", ""),
+        ("False,, Scam", "false", "scam"),
+        ("Four kiwis,mixed,", "mixed", ""),
+        ("False,true,", "false", ""),
+    ],
+)
+def test_rating_and_category_come_from_the_label_and_its_columns(read, cells, rating, category):
+    found = read(f"claim,rating,normalised_rating,category\nCats bark,{cells}\n")
+    assert [(one.rating, one.category) for one in found.entries] == [(rating, category)]
+    assert found.notes == []
+
+
+def test_a_column_of_topics_is_noted_once(read):
+    found = read("claim,rating,category\nCats bark,False,Pets\nDogs mew,False,Pets\n")
+    assert found.notes == ['row 2: unknown category "Pets", left out, as in 1 more']
+
+
+@pytest.mark.parametrize("date", ["TBC", "3 May", "2021-02-30"])
+def test_a_date_that_cannot_be_read_costs_only_itself(read, date):
+    found = read(CLEAN.replace("2021-03-25", date))
+    assert [entry.date for entry in found.entries] == [None, "2021-04-02"]
+    (note,) = found.notes
+    assert note.startswith(f'row 2: date left out: "{date}"')
+
+
+def test_an_ambiguous_date_stops_the_import_and_names_no_flag(read):
+    with pytest.raises(AmbiguousDateError, match=r"row 2.*ambiguous") as error:
+        read(CLEAN.replace("2021-03-25", "03/04/2021"))
+    assert "--" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "claim"),
+    [("windows-1252", "Café’s cats bark"), ("GBK", "猫会叫"), ("utf-16", "猫会叫")],
+)
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("a.csv", "claim,rating\nVinegar cures asthma,False\n"),
+        ("a.json", '{"claim": "Vinegar cures asthma", "rating": "False"}'),
+        (
+            "a.htm",
+            f'<script type="application/ld+json">{json.dumps(REVIEW)}</script>',
+        ),
+    ],
+)
+def test_an_encoding_is_chosen_and_never_guessed(read, encoding, claim, name, form):
+    saved = form.replace("Vinegar cures asthma", claim).encode(encoding)
+    assert [one.claim for one in read(saved, name, encoding=encoding).entries] == [claim]
+    with pytest.raises(EncodingError, match="windows-1252 or gbk"):
+        read(saved, name)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("klingon", "no encoding"), ("base64", "no encoding"), ("utf-16", "not utf-16 text")],
+)
+def test_a_wrong_encoding_is_named(read, encoding, cause):
+    with pytest.raises(InputError, match=cause):
+        read(CLEAN, encoding=encoding)
 
 
 def test_a_row_that_says_unrated_is_not_doubtful(read):
@@ -137,8 +221,7 @@ def test_doubtful_rows_are_reported_by_row(read):
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
     [
-        ("claim,rating,date\nCats bark,False,03/04/2021\n", "a.csv", "row 2.*--date-order"),
-        ("claim,rating,date\nCats bark,False,soon\n", "a.csv", "row 2.*not a date"),
+        ("<p>Cats bark</p>", "a.html", "no fact-check"),
         ("claim,notes\nCats bark,False\n", "a.csv", "claim, rating"),
         ("claim,rating\nCats, I hear, bark,False\n", "a.csv", "row 2.*more cells"),
         ('claim,rating\n"Cats bark,False\nDogs mew,False\n', "a.csv", "row 2.*quote"),
