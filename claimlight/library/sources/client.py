@@ -21,6 +21,7 @@ AGENT = "claimlight"
 SILENT_SECONDS = 30
 MAX_REDIRECTS = 5
 
+_HEADERS = {"User-Agent": f"{AGENT}/{version('claimlight')}", "Accept-Encoding": "gzip"}
 _PERMANENT, _TEMPORARY = (301, 308), (302, 303, 307)
 
 
@@ -68,7 +69,7 @@ class Client:
                 is_trusted = is_trusted and is_home
                 if check:
                     check(target.url)
-                headers = {"User-Agent": f"{AGENT}/{version('claimlight')}", **(validators or {})}
+                headers = {**_HEADERS, **(validators or {})}
                 if is_home and target.scheme in (self._home.scheme, "https"):
                     headers |= self._keys
                 request = requests.Request(
@@ -104,12 +105,12 @@ def parsed(url: str) -> Url:
 def _download(
     request: requests.Request, path: Path, limit: Limit, may_be_private: bool
 ) -> requests.Response:
-    found = [] if may_be_private else connections.addresses(parsed(request.url).host or "")
+    url = str(request.url)
+    found = [] if may_be_private else connections.addresses(parsed(url).host or "")
     if not all(map(connections.is_public, found)):
         raise ClaimlightError(connections.PRIVATE)
-    request.headers["Accept-Encoding"] = "gzip"
     # A session would send it with the logins in .netrc, and read a redirect's body without limit.
-    settings = requests.Session().merge_environment_settings(request.url, {}, True, None, None)
+    settings = requests.Session().merge_environment_settings(url, {}, True, None, None)
     with closing(connections.Connections(limit.seconds, may_be_private)) as adapter:
         try:
             with adapter.send(request.prepare(), timeout=SILENT_SECONDS, **settings) as response:
@@ -124,7 +125,7 @@ def _download(
 
 
 def _cause(error: Exception) -> str:
-    causes = {
+    causes: dict[type | tuple[type, ...], str] = {
         ClaimlightError: str(error),
         requests.exceptions.SSLError: "could not be reached securely; check its certificate",
         requests.ConnectionError: "could not be reached, or did not answer",

@@ -81,7 +81,7 @@ def list_articles(client: Client, url: str, size: int, cursor: str | None) -> li
         answer = reply.json()
         try:
             # With errors, the data may lack a reply, which would look like its withdrawal.
-            if errors := answer.get("errors"):
+            if reply.status in (200, 400) and (errors := answer.get("errors")):
                 raise QueryError(f"Cofacts refused the query: {client.quote(errors[0]['message'])}")
             reply.is_news()
             return list(map(Edge.model_validate, answer["data"]["ListArticles"]["edges"]))

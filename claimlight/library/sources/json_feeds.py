@@ -3,6 +3,7 @@
 import codecs
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import IO, Any
 
@@ -10,7 +11,7 @@ import ijson
 
 from claimlight.errors import ClaimlightError
 from claimlight.library.claimreview import unwrap
-from claimlight.library.importing import COLUMNS
+from claimlight.library.columns import COLUMNS
 from claimlight.library.sources.client import Client
 from claimlight.library.sources.reading import Document, Reading
 from claimlight.library.sources.replies import LARGE, Reply
@@ -33,6 +34,7 @@ def read_json_feed(reading: Reading) -> Iterator[Document]:
 
 def json_documents(reading: Reading, reply: Reply) -> Iterator[Document]:
     """Yield each review under its link. The reading is complete if all of the feed was read."""
+    reading.state.pop("validators", None)
     is_empty, has_claim, is_whole = True, False, True
     with reply.path.open("rb") as file:
         for place, item in _items(file):
@@ -61,26 +63,30 @@ def reviews(item: Any, place: str, home: str) -> Iterator[Document]:
 def _items(file: IO[bytes]) -> Iterator[tuple[str, Any]]:
     start = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
     file.seek(start)
-    is_lines = _is_lines(file)
-    file.seek(start)
-    if is_lines:
+    if _is_lines(file):
+        file.seek(start)
         for number, line in enumerate(_lines(file), start=1):
             if line.strip():
                 yield f"line {number}", _value(line)
         return
-    try:
-        prefix = _prefix(file)
-        file.seek(start)
-        items = ijson.items(file, prefix, use_float=True, multiple_values=True)
-        for number, item in enumerate(items, start=1):
-            yield f"item {number}", item
-    except (ijson.JSONError, ValueError) as error:
-        raise ClaimlightError("the feed is cut short, or is not valid JSON") from error
+    number = 0
+    # The fast parser refuses half an emoji or a huge number, which must not lose the feed.
+    for parser in (ijson, ijson.get_backend("python")):
+        with suppress(ijson.JSONError, ValueError):
+            file.seek(start)
+            prefix = _prefix(parser.parse(file, use_float=True, multiple_values=True))
+            file.seek(start)
+            items = parser.items(file, prefix, use_float=True, multiple_values=True)
+            for item in islice(items, number, None):
+                number += 1
+                yield f"item {number}", item
+            return
+    raise ClaimlightError("the feed is cut short, or is not valid JSON")
 
 
 def _is_lines(file: IO[bytes]) -> bool:
-    """Tell JSON Lines by two objects' starts, of which one may be spoilt."""
-    top = [line.strip() for line in islice(_lines(file), 10) if line.strip()][:2]
+    """Tell JSON Lines by its first two lines: each opens an object, and one may be spoilt."""
+    top = list(islice(filter(None, map(bytes.strip, _lines(file))), 2))
     is_opened = [line.startswith(b"{") and not line.endswith(b"[") for line in top]
     return is_opened == [True, True] and any(_value(line) is not _BAD_LINE for line in top)
 
@@ -96,9 +102,8 @@ def _value(line: bytes) -> Any:
         return _BAD_LINE
 
 
-def _prefix(file: IO[bytes]) -> str:
+def _prefix(tokens: Iterator[tuple[str, str, Any]]) -> str:
     """Find the list to stream. A small document with none is one item, a small graph too."""
-    tokens = ijson.parse(file, multiple_values=True)
     for prefix, event, _ in islice(tokens, MAX_TOKENS):
         if event == "start_array" and prefix in _LISTS:
             return _LISTS[prefix]

@@ -36,9 +36,10 @@ def page_rows(reply: Reply, url: str, had_reviews: bool) -> list[Row]:
     found = list(reviews_in_page(html))
     if not all(found):
         raise ClaimlightError("its ClaimReview is not valid JSON")
-    is_stand_in = reply.is_diverted or _SIGN_IN.search(html) or "</html" not in html.lower()
-    if had_reviews and not found and is_stand_in:
-        raise ClaimlightError("a sign-in page, or only a part of it, came in its place")
+    if had_reviews and not (html.strip() and (reply.is_framed or "</html" in html.lower())):
+        raise ClaimlightError("the page is empty or cut short")
+    if had_reviews and not found and (reply.is_diverted or _SIGN_IN.search(html)):
+        raise ClaimlightError("a sign-in or other temporary page came in its place")
     return [Row(url, {**values, "url": values.get("url") or url}) for values in found]
 
 

@@ -45,6 +45,12 @@ class Reply:
         """The headers that ask for the same address only if it has changed."""
         return {ask: self.headers[tag] for tag, ask in _VALIDATORS.items() if tag in self.headers}
 
+    @property
+    def is_framed(self) -> bool:
+        """Whether the server marked the body's end. If not, a cut looks like the end."""
+        marks = ("Content-Length", "Transfer-Encoding", "Content-Encoding")
+        return any(mark in self.headers for mark in marks)
+
     def is_news(self) -> bool:
         """Tell a body from "not modified", and raise any other status."""
         if self.status in (200, 304):
@@ -58,9 +64,13 @@ class Reply:
         with self.path.open("rb") as file:
             return file.read(2**14).removeprefix(codecs.BOM_UTF8).lstrip()
 
-    def text(self) -> str:
+    def check_size(self) -> None:
+        """Refuse a body that is too large to be read whole."""
         if self.path.stat().st_size > MEDIUM.megabytes * 2**20:
             raise ClaimlightError(f"the reply is larger than {MEDIUM.megabytes:g} MB")
+
+    def text(self) -> str:
+        self.check_size()
         return html_to_unicode(self.headers.get("Content-Type"), self.path.read_bytes())[1]
 
     def json(self) -> dict[str, Any]:
