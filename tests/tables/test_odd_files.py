@@ -98,3 +98,17 @@ def test_an_empty_cell_or_row_keeps_its_place_where_the_next_counts_on_it(tmp_pa
     path = workbook(tmp_path, f'<row r="5"/><row><c r="A6"/>{text("True")}</row>')
     *_, last = open_messages(path).rows()
     assert (last.place, last.values) == ("row 6", {"claim": None, "rating": "True"})
+
+
+def test_a_link_formula_that_was_filled_down_follows_its_row(tmp_path):
+    formulas = {
+        4: '<f t="shared" ref="C4:C5" si="0">HYPERLINK(D4,"See")</f>',
+        5: '<f t="shared" si="0"/>',
+    }
+    rows = f'<row r="3">{text("claim")}{text("rating")}{text("link")}{text("raw")}</row>' + "".join(
+        f'<row r="{row}">{text(CLAIM)}{text("False")}<c r="C{row}" t="str">{formula}<v>See</v></c>'
+        f"{text(f'https://desk.example/{row}')}</row>"
+        for row, formula in formulas.items()
+    )
+    urls = [entry.url for entry in read_fact_checks(workbook(tmp_path, rows)).entries]
+    assert urls == ["", "https://desk.example/4", "https://desk.example/5"]
