@@ -37,6 +37,7 @@ from claimlight.wording.scores import TokenScores
 
 if TYPE_CHECKING:
     from claimlight.library.entry import FactCheck
+    from claimlight.matching import cross_encoders
     from claimlight.matching.finder import Finder
     from claimlight.wording.classifier import Classifier
     from claimlight.wording.tagger import Tagger
@@ -64,14 +65,22 @@ class Pipeline:
         return [self._check(*one, highlight) for one in read]
 
     def opposes(self, text: str, claim: str) -> bool:
+        stance = self._stance(text, claim)
+        # A question is no denial, but its answer would be reversed all the same.
+        return stance.about * (1 - stance.passes) >= 0.5
+
+    def repeats(self, text: str, claim: str) -> bool:
+        stance = self._stance(text, claim)
+        return stance.about * stance.passes >= 0.5
+
+    def _stance(self, text: str, claim: str) -> "cross_encoders.Stance":
         from claimlight.matching.cross_encoders import ClaimQuery
+        from claimlight.matching.finder import VERBATIM
 
         message = Message(text)
         if not self.finder or is_same(message, Message(claim)):
-            return False
-        (stance,) = self.finder.reader(message, [ClaimQuery(claim, message.span)])
-        # A question is no denial, but its answer would be reversed all the same.
-        return stance.about * (1 - stance.passes) >= 0.5
+            return VERBATIM
+        return self.finder.reader(message, [ClaimQuery(claim, message.span)])[0]
 
     def _check(self, message: Message, scores: TokenScores, highlight: Highlight) -> Check:
         stop_if_late()

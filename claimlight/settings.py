@@ -77,6 +77,8 @@ class Settings(BaseSettings):
     allowed_origins: Annotated[frozenset[str], NoDecode, BeforeValidator(_origins)] = frozenset()
     public_url: str = ""
     editor_password: str = Field("", repr=False)
+    publish_as: str = ""
+    sync_minutes: float = Field(60, ge=0, le=10**6)
 
     def __init__(self, **values: Any) -> None:
         try:

@@ -7,19 +7,31 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
+from claimlight.cli import sources
 from claimlight.cli.arguments import positive
 from claimlight.errors import InputError
 from claimlight.library.entry import FactCheck
 from claimlight.library.exporting import export
-from claimlight.library.importing import Import, read_fact_checks
+from claimlight.library.history import History
+from claimlight.library.importing import (
+    AmbiguousDateError,
+    EncodingError,
+    Import,
+    NoColumnsError,
+    read_fact_checks,
+)
+from claimlight.library.merging import merged, tally
 from claimlight.library.store import Library
 from claimlight.text.validation import validate
 
 # A server embeds fewer new entries than this faster than a command could load the model.
 WORTH_INDEXING = 100
 LEAST_SIMILARITY = 0.45
+HINTS = {
+    AmbiguousDateError: "use --date-order dmy or mdy",
+    EncodingError: "use --encoding NAME",
+    NoColumnsError: "use --column HEADING=claim and --column HEADING=rating",
+}
 
 
 def register(commands: Any) -> None:
@@ -34,6 +46,10 @@ def register(commands: Any) -> None:
     add = action("import", import_file, "add a CSV, TSV, Excel, JSON Lines or ClaimReview file")
     add("file", type=Path)
     add("--date-order", choices=["dmy", "mdy"], help="how to read a date like 03/04/2021")
+    add("--encoding", default="utf-8", help="such as windows-1252 or gbk; default: %(default)s")
+    add("--column", action="append", default=[], metavar="HEADING=FIELD", help="map a column")
+    add("--sheet", action="append", help="read only the sheets so named, even hidden ones")
+    add("--dry-run", action="store_true", help="say what would change, and change nothing")
 
     add = action("fetch", fetch, "add public collections; with no name, list them and their terms")
     add("names", nargs="*", metavar="NAME")
@@ -52,9 +68,27 @@ def register(commands: Any) -> None:
     add = action("remove", remove, "remove one fact-check")
     add("id", type=int, metavar="ID")
 
+    add = action("history", history, "print who changed the library, the latest first")
+    add("--page", type=positive(int), default=1, help="default: %(default)s")
+
+    add = action("revert", revert, "undo a change in the history, such as a whole import")
+    add("number", type=int, metavar="NUMBER")
+
+    sources.register(actions)
+
 
 def import_file(arguments: Namespace) -> None:
-    _store(read_fact_checks(arguments.file, arguments.date_order))
+    pairs = [pair.rpartition("=") for pair in arguments.column]
+    if not all(heading for heading, *_ in pairs):
+        raise InputError('--column takes a heading and its field, as in "Our view=rating"')
+    columns = {heading: field for heading, _, field in pairs}
+    options = {"encoding": arguments.encoding, "columns": columns, "sheets": arguments.sheet}
+    try:
+        found = read_fact_checks(arguments.file, arguments.date_order, **options)
+    except InputError as error:
+        hints = (hint for kind, hint in HINTS.items() if isinstance(error, kind))
+        raise InputError("; ".join([str(error), *hints])) from error
+    _store(found, f"Imported {arguments.file.name}", arguments.dry_run)
 
 
 def fetch(arguments: Namespace) -> None:
@@ -66,7 +100,7 @@ def fetch(arguments: Namespace) -> None:
     for name in arguments.names or COLLECTIONS:
         print(f"{name}\n  By: {catalogue()[name]['credit']}\n  Terms: {catalogue()[name]['terms']}")
         if arguments.names:
-            _store(fetch_collection(name))
+            _store(fetch_collection(name), f"Imported {name}")
     if not arguments.names:
         print("Nothing was added. To add one, run: claimlight library fetch NAME")
 
@@ -101,17 +135,38 @@ def remove(arguments: Namespace) -> None:
     print(f"Removed: {Library().remove(arguments.id).claim}")
 
 
-def _store(found: Import) -> None:
-    library = Library()
-    counts = library.add(tqdm(found.entries, "Storing", unit=" entries", leave=False, delay=1))
-    for note in found.notes:
-        print(note, file=sys.stderr)
-    print(found.summary(counts), flush=True)
-    if counts["added"] >= WORTH_INDEXING:
-        from claimlight.matching.embedder import Embedder
-        from claimlight.matching.indexer import LibrarySearch
+def history(arguments: Namespace) -> None:
+    for act in History(Library()).newest(page=arguments.page).items:
+        print(f"{act.id:>6}  {act.created:%Y-%m-%d %H:%M} UTC  {act.who}: {act.summary}", end="")
+        print(f" ({act.changed:,} changed)" if act.changed else "")
 
-        LibrarySearch(library, Embedder()).refresh()
+
+def revert(arguments: Namespace) -> None:
+    undone, kept, reopened = History(Library()).revert(arguments.number)
+    print(f"Put back {undone:,} fact-checks and {reopened:,} reports; {kept:,} had changed since")
+
+
+def index_ahead(library: Library, added: int) -> None:
+    """Embed many new entries now, so that the next check need not."""
+    if added >= WORTH_INDEXING:
+        from claimlight.matching.embedder import Embedder
+        from claimlight.matching.features import FeatureCache
+
+        FeatureCache(Embedder())([text for entry in library.entries() for text in entry.searched])
+
+
+def _store(found: Import, summary: str, is_a_trial: bool = False) -> None:
+    library = Library()
+    if is_a_trial:
+        counts = tally(merged(library.entries(), found.entries))
+    else:
+        with library.act(summary):
+            counts = library.add(found.entries)
+    for note in (*found.passed_over(), *found.notes):
+        print(note, file=sys.stderr)
+    print(found.summary(counts) + (" (a dry run: nothing was changed)" * is_a_trial), flush=True)
+    if not is_a_trial:
+        index_ahead(library, counts["added"])
 
 
 def _print(entry: FactCheck, as_json: bool, **extra: float) -> None:

@@ -1,13 +1,15 @@
 """The queue of messages that readers have reported to the editors."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Literal
+from datetime import date, datetime, time
+from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, Select, func, select
+from sqlalchemy import ColumnElement, Date, RowMapping, Select, func, select, tuple_
 
+from claimlight.desk.grouping import Repeats, Rumour, rumour_of
 from claimlight.errors import BusyError
 from claimlight.results import VERDICT_OF_RATING, Check, Verdict
 from claimlight.storage.database import Database
@@ -20,7 +22,7 @@ from claimlight.storage.queries import (
     page_of,
 )
 from claimlight.storage.schema import fact_checks, reports
-from claimlight.text.shingles import shingles, similarity_of_copies
+from claimlight.text.shingles import shingles
 
 Reason = Literal["wrong", "ask"]
 Label = Literal["fake", "real", "no_claim"]
@@ -55,13 +57,12 @@ class Reported:
 
 
 class Reports:
-    def __init__(self, database: Database) -> None:
-        self._transaction = database.transaction
+    def __init__(self, database: Database, repeats: Repeats | None = None) -> None:
+        self._transaction, self._repeats = database.transaction, repeats
 
     def add(self, check: Check, reason: Reason, conversation: str) -> None:
         """Queue a report. A message counts once for each conversation, whose id is not kept."""
-        own = shingles(check.text)
-        rumour = self._rumour_of(own)
+        rumour = self._rumour_of(check.text)
         waiting = reports.c.id.in_(_WAITING_IDS)
         with self._transaction() as connection:
             of_rumour = characters_stored(connection, reports, waiting, reports.c.rumour == rumour)
@@ -75,7 +76,7 @@ class Reports:
                 reports,
                 fingerprint=_digest(conversation, check.text, check.verdict, check.basis),
                 rumour=rumour,
-                gist=sorted(own),
+                gist=sorted(shingles(check.text)),
                 text=check.text,
                 reason=reason,
                 verdict=check.verdict,
@@ -100,17 +101,39 @@ class Reports:
         with self._transaction() as connection:
             return list(map(_reported, connection.execute(query.order_by(reports.c.id)).mappings()))
 
-    def resolve(
-        self, ids: Sequence[int], label: Label | None = None, fact_check_id: int | None = None
-    ) -> None:
-        """Resolve every waiting report of the same messages as these."""
-        update = reports.update().where(_same_text(ids), reports.c.id.in_(_WAITING_IDS))
+    def by_day(self, since: date) -> dict[str, Counter[date]]:
+        """Count each waiting rumour's reports on each day from then on."""
+        day = func.date(reports.c.created, type_=Date)
+        is_recent = reports.c.created >= datetime.combine(since, time())
+        query = select(reports.c.rumour, day, func.count()).select_from(_ANSWERED)
+        query = query.where(_IS_WAITING, is_recent).group_by(reports.c.rumour, day)
+        found: dict[str, Counter[date]] = defaultdict(Counter)
         with self._transaction() as connection:
-            connection.execute(update.values(label=label, fact_check_id=fact_check_id))
+            for rumour, on, count in connection.execute(query):
+                found[rumour][on] = count
+        return found
+
+    def answered_by(self, entry_id: int) -> list[str]:
+        query = select(reports.c.text).where(reports.c.fact_check_id == entry_id)
+        with self._transaction() as connection:
+            return list(dict.fromkeys(connection.scalars(query.order_by(reports.c.id))))
+
+    def resolve(
+        self,
+        ids: Sequence[int],
+        label: Label | None = None,
+        fact_check_id: int | None = None,
+        act_id: int | None = None,
+    ) -> int:
+        """Resolve every waiting report of the same messages as these, and return how many."""
+        update = reports.update().where(reports.c.id.in_(_alike(ids).where(_IS_WAITING)))
+        outcome = {"label": label, "fact_check_id": fact_check_id, "act_id": act_id}
+        with self._transaction() as connection:
+            return connection.execute(update.values(outcome)).rowcount
 
     def delete(self, ids: Sequence[int]) -> list[tuple[str, int | None]]:
-        """Delete every report of these messages, and return each one's text and fact-check."""
-        delete = reports.delete().where(_same_text(ids))
+        """Delete reports with their repeats, and return each one's text and fact-check."""
+        delete = reports.delete().where(reports.c.id.in_(_alike(ids)))
         with self._transaction() as connection:
             rows = connection.execute(delete.returning(reports.c.text, reports.c.fact_check_id))
             return [(text, entry_id) for text, entry_id in rows]
@@ -124,17 +147,17 @@ class Reports:
             latest = {text: label or VERDICT_OF_RATING.get(rating) for text, label, rating in rows}
         return {text: label for text, label in latest.items() if label}
 
-    def _rumour_of(self, own: frozenset[str]) -> str:
+    def _rumour_of(self, text: str) -> str:
+        columns = reports.c["rumour", "text", "gist"]
+        query = _grouped(reports.c.rumour, _IS_WAITING).with_only_columns(*columns)
         with self._transaction() as connection:
-            known = [
-                (similarity_of_copies(own, set(one)), rumour)
-                for rumour, one in _shingle_sets(connection)
-            ]
-        shared, rumour = max(known, default=(0, ""))
-        if not shared and len(known) >= MOST_RUMOURS:
+            waiting = [Rumour(name, own, {*gist}) for name, own, gist in connection.execute(query)]
+        if name := rumour_of(text, waiting, self._repeats):
+            return name
+        if len(waiting) >= MOST_RUMOURS:
             raise BusyError("the editors' queue is full")
         # Named after its shingles, so that two first reports at the same moment still meet.
-        return rumour if shared else _digest(*sorted(own))[:16]
+        return _digest(*sorted(shingles(text)))[:16]
 
     def _page(self, query: Select, number: int) -> Page[Reported]:
         with self._transaction() as connection:
@@ -162,14 +185,12 @@ def _grouped(key: ColumnElement, condition: ColumnElement[bool]) -> Select:
     ).select_from(_ANSWERED.join(counts, counts.c.first == reports.c.id))
 
 
-def _shingle_sets(connection: Connection) -> Iterator[Any]:
-    query = _grouped(reports.c.rumour, _IS_WAITING)
-    return iter(connection.execute(query.with_only_columns(reports.c.rumour, reports.c.gist)))
-
-
-def _same_text(ids: Sequence[int]) -> ColumnElement[bool]:
-    return reports.c.text.in_(
-        select(reports.c.text).where(having_id(reports, *ids)).correlate(None)
+def _alike(ids: Sequence[int]) -> Select:
+    """Select the reports that have the text of one of these, and wait or were resolved with it."""
+    state = reports.c.text, func.coalesce(reports.c.label, ""), func.coalesce(fact_checks.c.id, 0)
+    named = select(*state).select_from(_ANSWERED).where(having_id(reports, *ids)).correlate(None)
+    return (
+        select(reports.c.id).select_from(_ANSWERED).where(tuple_(*state).in_(named)).correlate(None)
     )
 
 

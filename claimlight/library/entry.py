@@ -12,6 +12,7 @@ from claimlight.tables.cells import normalise_name
 # The origin of what was written on the editors' page.
 BY_EDITOR = "editor"
 BY_MODEL = "model-written"
+FROM_A_SOURCE = "subscription"
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def merged(known: Iterable[FactCheck], entries: Iterable[FactCheck]) -> list[Cha
 def filled(old: FactCheck, new: FactCheck) -> FactCheck:
     """Take the fields that a copy fills, and keep the rest."""
     given = {name: value for name, value in vars(new).items() if value and value != "unrated"}
-    return replace(old, **given | {"id": old.id, "revised": max(old.revised, new.revised)})
+    return replace(replace(old, **given), id=old.id, revised=max(old.revised, new.revised))
 
 
 def corrected(old: FactCheck, new: FactCheck) -> FactCheck:

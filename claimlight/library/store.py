@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
@@ -35,18 +34,22 @@ _SEARCHED = (
 
 @dataclass
 class Act:
-    """Something that somebody did. It enters the history when its `id` is first asked for."""
+    """Something that somebody did. It enters the history only if it changes something."""
 
     connection: Connection
     summary: str
     who: str
     form: str | None
     touched: set[int] = field(default_factory=set)
+    id: int = 0
 
-    @cached_property
-    def id(self) -> int:
-        row = {"created": utc_now(), "who": self.who, "summary": self.summary, "form": self.form}
-        return self.connection.scalars(acts.insert().returning(acts.c.id), row).one()
+    def record(self, summary: str = "") -> int:
+        """Enter it in the history, once, and return its id."""
+        if not self.id:
+            row = {"created": utc_now(), "who": self.who, "summary": summary or self.summary}
+            insert = acts.insert().values(**row, form=self.form).returning(acts.c.id)
+            self.id = self.connection.scalars(insert).one()
+        return self.id
 
 
 class Library:
@@ -115,7 +118,7 @@ class Library:
         is_numbered = having_id(fact_checks, *[int(number)] if number.isdecimal() else [])
         phrase = search.replace("\0", " ").strip(" .。")
         has_phrase = or_(*(one.icontains(phrase, autoescape=True) for one in _SEARCHED))
-        query = ENTRIES.where(is_numbered | having_words(search, *_SEARCHED), *conditions)
+        query = ENTRIES.where(is_numbered | having_words(phrase, *_SEARCHED), *conditions)
         if search:
             query = query.order_by(case((is_numbered, 0), (has_phrase, 1), else_=2))
         with self._transaction() as connection:
@@ -157,7 +160,11 @@ class Library:
                 (old and old.id) or added[new.fingerprint if new else ""] for old, new in planned
             ]
             rows = [
-                {"act_id": act.id, "fact_check_id": entry_id, "before": one.old and vars(one.old)}
+                {
+                    "act_id": act.record(),
+                    "fact_check_id": entry_id,
+                    "before": one.old and vars(one.old),
+                }
                 for entry_id, one in zip(ids, planned, strict=True)
                 if one.kind != "unchanged" and entry_id not in act.touched
             ]

@@ -48,7 +48,7 @@ class LibrarySearch:
         return len(self._backlog)
 
     def candidates(self, message: Message) -> list[Candidate]:
-        if not self._version:
+        if not (self._version or self._thread):
             self.refresh()
         limit = min(FEWEST_CANDIDATES + len(message.chunks), MOST_CANDIDATES)
         return self._index.nearest(message, limit)

@@ -56,5 +56,8 @@ class Admission:
         self.short = Lane(WORKING, WAITING, SECONDS_FOR_A_TURN)
         self.long = Lane(LONG_WORKING, LONG_WAITING, SECONDS_FOR_A_TURN)
 
-    def turn(self, client: str, text: str, conversation: str = "") -> AbstractContextManager[None]:
-        return (self.long if len(text) > LONG_TEXT else self.short).turn(client, conversation)
+    def turn(
+        self, client: str, text: str, conversation: str = "", patience: float | None = None
+    ) -> AbstractContextManager[None]:
+        lane = self.long if len(text) > LONG_TEXT else self.short
+        return lane.turn(client, conversation, patience)

@@ -8,11 +8,14 @@ from urllib.parse import urlsplit
 
 from flask import Flask
 from waitress import create_server
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 
 from claimlight.errors import ClaimlightError
 
 LOOPBACK = "127.0.0.1"
-# Past this, waitress itself refuses a body before reading it. The web app's own limit is lower.
+# No more of a body is kept. The web app's own limits are lower, and it words the refusal.
 LARGEST_BODY = 16 * 1024 * 1024
 # With Rasa's own, this stays under the 1,024 open files that a process usually may have.
 MOST_CONNECTIONS = 500
@@ -47,7 +50,6 @@ def serve_in_background(
         app,
         sockets=[listener],
         threads=threads,
-        max_request_body_size=LARGEST_BODY,
         connection_limit=MOST_CONNECTIONS,
         asyncore_use_poll=True,
         url_prefix=urlsplit(public_url).path,
@@ -56,4 +58,30 @@ def serve_in_background(
         # Reading on is how it notices a client that has hung up.
         channel_request_lookahead=1,
     )
+    server.channel_class = _Channel
     Thread(target=server.run, daemon=True).start()
+
+
+class _BoundedBuffer(OverflowableBuffer):
+    """Counts all of a body but keeps only its start, for the app to refuse by its length."""
+
+    received = 0
+
+    def append(self, data: bytes) -> None:
+        self.received += len(data)
+        if self.received <= LARGEST_BODY:
+            super().append(data)
+
+    def __len__(self) -> int:
+        return self.received
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header: bytes) -> None:
+        super().parse_header(header)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _BoundedBuffer(self.adj.inbuf_overflow)
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser

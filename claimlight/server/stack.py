@@ -19,6 +19,7 @@ from claimlight.parts import Parts
 from claimlight.paths import shipped
 from claimlight.probe.generators import XLM_ROBERTA
 from claimlight.server.admission import LONG_WORKING, WORKING
+from claimlight.server.chores import start_chores
 from claimlight.server.listeners import LOOPBACK, address_of, free_port, listen, serve_in_background
 from claimlight.server.logs import start_logging
 from claimlight.server.rasa import prepare_rasa, rasa_process
@@ -26,6 +27,9 @@ from claimlight.server.services import Services
 from claimlight.server.supervisor import keep_restarting, wait_for_an_answer, wait_until_it_fails
 from claimlight.settings import Settings
 from claimlight.web.app import THREADS, create_app
+
+# At the start. What is not indexed by then reaches readers while they are served.
+SECONDS_TO_INDEX = 180
 
 
 def serve(parts: Parts, create_webhook: Callable[[Services], Flask], host: str, port: int) -> None:
@@ -43,7 +47,9 @@ def serve(parts: Parts, create_webhook: Callable[[Services], Flask], host: str, 
         start = partial(rasa_process, python, "run", *options, actions_url=actions_url)
         print("Starting Rasa and loading the models", file=sys.stderr)
         with start() as rasa:
+            parts.search().index_in_background()
             services.checker.check(WARM_UP)
+            parts.search().catch_up(SECONDS_TO_INDEX)
             # A chat request waits for its action, so the two cannot share a pool of threads.
             serve_in_background(create_webhook(services), private, WORKING + LONG_WORKING + 2)
             wait_for_an_answer(client, rasa)
@@ -51,7 +57,8 @@ def serve(parts: Parts, create_webhook: Callable[[Services], Flask], host: str, 
             web_app = create_app(services, client, conversations, settings)
             serve_in_background(web_app, public, THREADS, settings.public_url)
             print(f"claimlight is ready at {address_of(public)} (Ctrl-C stops it)", flush=True)
-            print(_about_editors(settings, address_of(public)), file=sys.stderr)
+            print(_about_editors(services, settings, address_of(public)), file=sys.stderr)
+            start_chores(services.desk, settings)
             Thread(target=_download_the_generator, daemon=True).start()
             wait_until_it_fails(client, rasa)
         keep_restarting(start, client)
@@ -66,8 +73,8 @@ def _download_the_generator() -> None:
         logging.getLogger(__name__).warning("Verdicts cannot be tested yet: %s", error)
 
 
-def _about_editors(settings: Settings, address: str) -> str:
-    if not settings.editor_password:
+def _about_editors(services: Services, settings: Settings, address: str) -> str:
+    if not (settings.editor_password or services.desk.accounts.all()):
         return "The editors' page is closed; set CLAIMLIGHT_EDITOR_PASSWORD to open it"
     return f"The editors' page is at {settings.public_url or address}/editor/"
 

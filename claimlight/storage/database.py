@@ -29,11 +29,20 @@ _PRAGMAS = "PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF"
 
 
 class Database:
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | URL | None = None) -> None:
         self._engine = connect(url)
         self._open: ContextVar[Connection | None] = ContextVar("transaction", default=None)
         with FileLock(cache_folder("locks") / "library.lock"), self.transaction() as connection:
             migrate(connection)
+
+    @property
+    def path(self) -> Path | None:
+        """Its file, if it is SQLite."""
+        url = self._engine.url
+        return Path(url.database) if url.database and url.get_backend_name() == "sqlite" else None
+
+    def close(self) -> None:
+        self._engine.dispose()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -55,7 +64,7 @@ class Database:
             self._open.set(None)
 
 
-def connect(url: str | None) -> Engine:
+def connect(url: str | URL | None) -> Engine:
     """Make an engine for `url`, else CLAIMLIGHT_DATABASE_URL, else the user's SQLite file."""
     url = url or Settings().database_url
     try:

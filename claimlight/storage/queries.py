@@ -60,10 +60,15 @@ def having_id(table: Table, *ids: int) -> ColumnElement[bool]:
     return table.c.id.in_([one for one in ids if 0 < one < 2**31])
 
 
+def insert_into(connection: Connection, table: Table) -> Any:
+    """Make an insert that can say what to do on a conflict."""
+    return (postgresql if connection.dialect.name == "postgresql" else sqlite).insert(table)
+
+
 def insert_once(connection: Connection, table: Table, **row: Any) -> None:
     """Insert a row with the current time, unless it is there already."""
-    insert = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
-    connection.execute(insert(table).values(**row, created=utc_now()).on_conflict_do_nothing())
+    insert = insert_into(connection, table).values(**row, created=utc_now())
+    connection.execute(insert.on_conflict_do_nothing())
 
 
 def characters_stored(connection: Connection, table: Table, *conditions: Any) -> int:

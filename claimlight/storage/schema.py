@@ -9,6 +9,7 @@ from sqlalchemy import (
     DateTime,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
@@ -164,4 +165,13 @@ counts = Table(
     Column("kind", String(16), primary_key=True),
     Column("fact_check_id", Integer, primary_key=True),
     Column("count", Integer, nullable=False),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("token", String(32), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    Column("created", DateTime, nullable=False),
 )

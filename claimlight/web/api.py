@@ -111,7 +111,9 @@ def api(
     def check(body: CheckRequest) -> Check:
         """Check a message"""
         with turn(body.text):
-            return services.checker.check(body.text, highlight=body.highlight)
+            made = services.checker.check(body.text, highlight=body.highlight)
+        services.desk.counts.note(made)
+        return made
 
     @typed_routes.route("/api/probe", ERRORS)
     def probe(body: ProbeRequest) -> Probe:
@@ -135,7 +137,10 @@ def api(
         with turn(body.text or "", conversation):
             if stores(message):
                 stored.count()
-            return ChatAnswer(conversation, bot.send(conversation, message))
+            replies = bot.send(conversation, message)
+        for card in (reply for reply in replies if body.text and reply.type == "check"):
+            services.desk.counts.note(card.check)
+        return ChatAnswer(conversation, replies)
 
     @typed_routes.route("/healthz", UNAVAILABLE)
     def health() -> Health:

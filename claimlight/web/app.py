@@ -1,22 +1,27 @@
 """The web app: the chat page, the widget, shared checks, the API and the editors' page."""
 
+from contextlib import suppress
+
 from flask import Blueprint, Flask, Response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from claimlight.chat.bot import Bot
 from claimlight.chat.conversations import Conversations
+from claimlight.chat.lead import lead_of
 from claimlight.chat.replies import check_reply
 from claimlight.errors import ClaimlightError, InputError, NotFoundError, TextTooLongError
+from claimlight.results import Check
 from claimlight.server.admission import LONG_WAITING, LONG_WORKING, WAITING, WORKING
 from claimlight.server.services import Services
 from claimlight.settings import Settings
 from claimlight.web.api import api
-from claimlight.web.clients import behind_proxies
+from claimlight.web.clients import behind_proxies, client
 from claimlight.web.editor.site import add_editors_page
 from claimlight.web.headers import let_sites_call_the_api, protect
 from claimlight.web.monitoring import monitor
-from claimlight.web.pages import STYLES, templates
+from claimlight.web.pages import STYLES, card, templates
+from claimlight.web.publishing import public_fact_checks
 from claimlight.web.typed_routes import MAX_BODY_BYTES, Error
 from claimlight.web.widget import widget
 
@@ -41,6 +46,7 @@ def create_app(
     app.register_blueprint(api(services, bot, conversations, settings))
     app.register_blueprint(widget(settings.allowed_origins))
     app.register_blueprint(Blueprint("styles", __name__, STYLES, "/styles"))
+    app.register_blueprint(public_fact_checks(services.desk.library, settings))
     add_editors_page(app, services, settings)
 
     @app.get("/")
@@ -55,12 +61,29 @@ def create_app(
         root = "../" * (request.path.count("/") - 1) or "./"
         if not (token.isprintable() and (shared := services.desk.shares.get(token))):
             return templates.get_template("missing.html").render(root=root), 404
-        reply = check_reply(shared.check, shared.language)
+        newer = _newer_answer(shared.check, services)
         return templates.get_template("shared.html").render(
-            root=root, reply=reply, created=shared.created
+            root=root,
+            reply=check_reply(shared.check, shared.language),
+            newer=newer and card(check_reply(newer, shared.language)),
+            created=shared.created,
         )
 
     return app
+
+
+def _newer_answer(old: Check, services: Services) -> Check | None:
+    """Check a shared message again, and give the result if its fact-check is now another."""
+
+    def answer(check: Check) -> object:
+        cited = lead_of(check).evidence
+        return cited and (cited.rating, cited.explanation, cited.url)
+
+    # The page opens all the same when the server is full.
+    with suppress(ClaimlightError), services.admission.turn(client(), old.text, patience=2):
+        now = services.checker.check(old.text)
+        return now if answer(now) != answer(old) else None
+    return None
 
 
 def _own_error(error: ClaimlightError) -> ResponseReturnValue:

@@ -108,6 +108,7 @@ def stack(site):
     settings = {
         "CLAIMLIGHT_ALLOWED_ORIGINS": site.address,
         "CLAIMLIGHT_EDITOR_PASSWORD": Stack.password,
+        "CLAIMLIGHT_SYNC_MINUTES": "0.02",
     }
     with running_stack(**settings) as shared:
         yield shared

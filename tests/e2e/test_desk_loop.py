@@ -1,6 +1,9 @@
 """The loop from a reader to an editor and back, in a browser."""
 
+import json
+import os
 import re
+import time
 
 import pytest
 import requests
@@ -108,16 +111,23 @@ def test_a_shared_check_opens_for_anyone_until_it_is_deleted(editor, say, access
     assert requests.get(share["url"], timeout=30).status_code == 404
 
 
-def test_the_library_is_imported_searched_edited_exported_and_pruned(editor, say, tmp_path):
+def test_the_library_is_imported_searched_edited_exported_and_pruned(
+    editor, say, tmp_path, accessibility_faults
+):
     claim = "The Millbrook ferry is free on Mondays"
     (sheet := tmp_path / "核查.csv").write_text(f"Claim;Verdict;Date\n{claim};Hoax;03/04/2026\n")
     editor.get_by_role("link", name="Library").click()
     editor.get_by_role("link", name="Import a file").click()
-    for order, outcome in [("", "ambiguous"), ("dmy", "Added 1")]:
-        editor.get_by_label("File").set_input_files(sheet)
-        editor.get_by_label("Date order").select_option(order)
-        editor.get_by_role("button", name="Import").click()
-        expect(editor.locator("main")).to_contain_text(outcome)
+    editor.get_by_label("File").set_input_files(sheet)
+    editor.get_by_role("button", name="Preview").click()
+    expect(editor.get_by_role("alert")).to_contain_text("ambiguous")
+    editor.get_by_label("Date order").select_option("dmy")
+    editor.get_by_role("button", name="Preview again").click()
+    expect(editor.get_by_role("status")).to_contain_text("would add 1")
+    assert accessibility_faults(editor) == []
+    assert say(claim)["check"]["basis"] != "fact_check"
+    editor.get_by_role("button", name="Import", exact=True).click()
+    expect(editor.get_by_role("status")).to_contain_text("Added 1")
     assert say(claim)["check"]["verdict"] == "fake"
 
     editor.get_by_role("link", name="Library").click()
@@ -134,6 +144,56 @@ def test_the_library_is_imported_searched_edited_exported_and_pruned(editor, say
 
     editor.get_by_role("link", name=claim).click()
     editor.get_by_text("Remove…").click()
-    editor.get_by_role("button", name="Remove for good").click()
+    editor.get_by_role("button", name="Remove from the library").click()
     expect(editor.get_by_role("status")).to_contain_text("Removed")
     assert say(claim)["check"]["basis"] != "fact_check"
+
+
+def test_a_publishers_correction_reaches_a_reader_with_nobody_at_the_desk(
+    editor, stack, site, accessibility_faults
+):
+    claim, feed = "The Oakhurst footbridge will be demolished in June", site.folder / "feed.json"
+
+    def publish(rating, explanation):
+        review = {"@type": "ClaimReview", "claimReviewed": claim, "url": f"{site.address}/bridge"}
+        review["reviewRating"] = {"alternateName": rating, "ratingExplanation": explanation}
+        feed.write_text(json.dumps({"@type": "DataFeed", "dataFeedElement": [{"item": [review]}]}))
+        # The stand-in's dates are in whole seconds.
+        os.utime(feed, (0, time.time() + 2 * (rating == "True")))
+
+    def is_told(explanation):
+        deadline = time.monotonic() + 60
+        while explanation not in stack.post("/api/check", text=claim).text:
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        reader.get_by_role("textbox").fill(claim)
+        reader.keyboard.press("Enter")
+        expect(reader.locator(".card").last).to_contain_text(explanation)
+        return reader.locator(".card").last.get_attribute("data-verdict")
+
+    publish("False", "The council has no such plan.")
+    editor.get_by_role("link", name="Sources").click()
+    editor.locator("#feed-url").fill(f"{site.address}/feed.json")
+    editor.keyboard.press("Enter")
+    expect(editor.get_by_role("status")).to_contain_text("Subscribed")
+    with editor.context.browser.new_page() as reader:
+        reader.goto(stack.address)
+        assert is_told("no such plan") == "fake"
+        publish("True", "The council has now voted for it.")
+        assert is_told("now voted") == "real"
+    for name in ("Going round", "History", "Accounts", "Sources"):
+        editor.get_by_role("link", name=name, exact=True).click()
+        assert accessibility_faults(editor) == []
+        assert editor.evaluate("document.documentElement.scrollWidth") <= 360
+    editor.get_by_text("Remove…").click()
+    editor.get_by_role("button", name="Remove it").click()
+    expect(editor.get_by_role("status")).to_contain_text("1 of its fact-checks")
+
+
+def test_an_upload_far_over_the_limit_gets_the_editors_own_page(editor, tmp_path):
+    (sheet := tmp_path / "large.csv").write_bytes(b"x" * 40 * 2**20)
+    editor.get_by_role("link", name="Library").click()
+    editor.get_by_role("link", name="Import a file").click()
+    editor.get_by_label("File").set_input_files(sheet)
+    editor.get_by_role("button", name="Preview").click()
+    expect(editor.get_by_role("alert")).to_contain_text("15 MB")

@@ -35,7 +35,14 @@ def sign_in(client, password=PASSWORD, **options):
 
 
 def editors_routes(app):
-    values = {"rumour": "abc", "entry_id": 1, "report_id": 1, "suffix": "csv"}
+    values = {
+        "rumour": "abc",
+        "entry_id": 1,
+        "report_id": 1,
+        "act_id": 1,
+        "source_id": 1,
+        "suffix": "csv",
+    }
     return [
         (method, rule.build(values, append_unknown=False)[1])
         for rule in app.url_map.iter_rules()
@@ -96,7 +103,7 @@ def test_a_bad_upload_names_its_cause_and_the_editors_own_file(gateway):
     sign_in(client)
     for content, status, cause in [
         (b"x" * UPLOAD_MEGABYTES * 2**20, 413, "15 MB"),
-        (b"no,header", 400, "ours.csv has no header row"),
+        (b"no,header\n1,2", 400, "ours.csv has no header row"),
     ]:
         form = {"csrf_token": token(client), "file": (BytesIO(content), "ours.csv")}
         response = client.post("/editor/library/import", data=form)

@@ -1,25 +1,22 @@
-"""Search, write, edit, remove, import and export fact-checks."""
+"""Search, write, edit, remove and export fact-checks."""
 
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import get_args
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 
-from claimlight.desk.editing import rewordings_of
-from claimlight.desk.fact_check_form import fields_of
+from claimlight.desk.editing import StaleError, rewordings_of
+from claimlight.desk.fact_check_form import Fields, fields_of
 from claimlight.errors import InputError
 from claimlight.library import exporting
-from claimlight.library.importing import Import, read_fact_checks
+from claimlight.library.entry import FactCheck
 from claimlight.results import Evidence, evidence_of
-from claimlight.tables.dates import DateOrder
 from claimlight.web.editor.context import (
     desk,
+    done,
     download,
     new_fields,
+    refuse_a_resumed_form,
     remember_the_publisher,
     search_and_page,
     services,
@@ -31,24 +28,28 @@ pages = Blueprint("library", __name__, url_prefix="/library")
 @pages.get("")
 def search() -> str:
     text, number = search_and_page()
-    page = desk().library.newest(text, number)
-    return render_template("library.html", page=page, near=_near(text) if not page.total else [])
+    page, backlog = desk().library.newest(text, number), services().parts.search().backlog
+    near = _near(text) if not page.total else []
+    return render_template("library.html", page=page, near=near, backlog=backlog)
 
 
 @pages.route("/new", methods=["GET", "POST"])
 @pages.route("/<int:entry_id>", methods=["GET", "POST"])
 def edit(entry_id: int | None = None) -> ResponseReturnValue:
-    old = None if entry_id is None else desk().library.get(entry_id)
-    page = partial(render_template, "fact_check.html", entry=old)
     if request.method != "POST":
-        return page(fields=fields_of(old) if old else new_fields())
+        old = None if entry_id is None else desk().library.get(entry_id)
+        return _form(old, fields_of(old) if old else new_fields())
     try:
-        flash(f"Saved as fact-check {desk().write(request.form, entry_id)}.")
+        refuse_a_resumed_form()
+        saved = desk().write(request.form, entry_id)
     except InputError as error:
-        return page(fields=request.form, fault=error), 400
-    if not old:
+        return _refused(entry_id, error)
+    if entry_id is None:
         remember_the_publisher()
-    return redirect(url_for(".search"), 303)
+    explanations = "explanation", "translated_explanation"
+    if any(request.form.get(name, "").strip() and not vars(saved)[name] for name in explanations):
+        flash("The explanation in the other language was for the old rating, and has been cleared.")
+    return done(f"Saved as fact-check {saved.id}.", ".search")
 
 
 @pages.post("/<int:entry_id>/missed")
@@ -62,27 +63,14 @@ def missed(entry_id: int) -> str:
 @pages.post("/<int:entry_id>/wordings")
 def add_wording(entry_id: int) -> ResponseReturnValue:
     desk().add_wording(entry_id, request.form.get("wording", ""))
-    flash(f"Added the wording to fact-check {entry_id}.")
-    return redirect(url_for(".edit", entry_id=entry_id), 303)
+    return done(f"Added the wording to fact-check {entry_id}.", ".edit", entry_id=entry_id)
 
 
 @pages.post("/<int:entry_id>/remove")
 def remove(entry_id: int) -> ResponseReturnValue:
-    desk().remove(entry_id)
-    flash(f"Removed fact-check {entry_id}. Any report that it answered is back in the queue.")
-    return redirect(url_for(".search"), 303)
-
-
-@pages.route("/import", methods=["GET", "POST"])
-def import_file() -> ResponseReturnValue:
-    if request.method != "POST":
-        return render_template("import.html")
-    try:
-        found = _uploaded()
-    except InputError as error:
-        return render_template("import.html", fault=error), 400
-    summary = found.summary(desk().add(found.entries))
-    return render_template("import.html", summary=summary, notes=found.notes)
+    desk().remove(entry_id, request.form.get("version"))
+    message = f"Removed fact-check {entry_id}. Any report that it answered is back in the queue."
+    return done(message, ".search")
 
 
 @pages.get("/export.<any(xlsx, csv, jsonl):suffix>")
@@ -90,24 +78,39 @@ def export(suffix: str) -> Response:
     return download(f"library.{suffix}", partial(exporting.export, desk().library.entries()))
 
 
+def draft_as_a_new_fact_check(fault: str) -> ResponseReturnValue:
+    """Keep a draft whose subject has gone."""
+    return _form(None, request.form, fault=fault, action=url_for("editor.library.edit")), 409
+
+
+def _refused(entry_id: int | None, error: InputError) -> ResponseReturnValue:
+    now = next(iter(desk().library.entries([entry_id or 0])), None)
+    if entry_id and not now:
+        return draft_as_a_new_fact_check("that fact-check has been removed. Your draft is below")
+    if not (now and isinstance(error, StaleError)):
+        return _form(now, request.form, fault=error), 400
+    # The editor has now seen the other's version, so saving again replaces it.
+    draft = request.form.to_dict() | {"version": now.version}
+    differing = {
+        name: value
+        for name, value in fields_of(now).items()
+        if value.split() != draft.get(name, value).split()
+    }
+    return _form(now, draft, fault=error, differing=differing), 409
+
+
+def _form(entry: FactCheck | None, fields: Fields, **more: object) -> str:
+    if entry:
+        sources = (one for one in desk().sources.all() if one.id == entry.source_id)
+        more |= {
+            "past": desk().history.newest(entry_id=entry.id),
+            "source": next(sources, None),
+            "hits": desk().counts.hits(30)[entry.id or 0],
+        }
+    return render_template("fact_check.html", entry=entry, fields=fields, **more)
+
+
 def _near(text: str) -> list[Evidence]:
     """The fact-checks that a reader who sent this text would be shown."""
     found = evidence_of(services().checker.check(text)) if text else []
     return list({one.id: one for one in found}.values())
-
-
-def _uploaded() -> Import:
-    upload = request.files.get("file")
-    if not (upload and upload.filename):
-        raise InputError("choose a file")
-    order = next((one for one in get_args(DateOrder) if one == request.form.get("dates")), None)
-    with TemporaryDirectory() as folder:
-        upload.save(
-            path := Path(folder, secure_filename(f"upload{Path(upload.filename).suffix}")[:50])
-        )
-        try:
-            return read_fact_checks(path, order)
-        except InputError as error:
-            raise InputError(
-                str(error).replace(str(path), f"the file {upload.filename}")
-            ) from error

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
@@ -15,38 +15,47 @@ from claimlight.results import evidence_of
 from claimlight.tables.writing import write_records
 from claimlight.web.editor.context import (
     desk,
+    done,
     download,
     new_fields,
+    refuse_a_resumed_form,
     remember_the_publisher,
     search_and_page,
     services,
 )
+from claimlight.web.editor.library import draft_as_a_new_fact_check
 
 pages = Blueprint("queue", __name__)
 
 # The rest wait for the next visit.
 COPIES_SHOWN = 30
+GONE = "that rumour has left the queue; another editor may have resolved it"
 
 
 @pages.get("/", strict_slashes=False)
 def waiting() -> str:
-    return render_template("queue.html", page=desk().reports.queue(*search_and_page()))
+    unanswered = sum(day.unanswered for day in desk().counts.by_day(7))
+    page = desk().reports.queue(*search_and_page())
+    return render_template("queue.html", page=page, unanswered=unanswered)
 
 
 @pages.get("/queue/<rumour>")
 def rumour(rumour: str) -> str:
-    copies = _copies(rumour)
+    if not (copies := _copies(rumour)):
+        raise NotFound(GONE)
     return _rumour_page(copies, [copy.id for copy in copies], new_fields(copies[0].text))
 
 
 @pages.post("/queue/<rumour>")
 def decide(rumour: str) -> ResponseReturnValue:
-    copies, ids = _copies(rumour), request.form.getlist("report", type=int)
+    ids = request.form.getlist("report", type=int)
     try:
-        flash(_decide([copy for copy in copies if copy.id in ids]))
+        refuse_a_resumed_form()
+        return done(_decide([copy for copy in _copies(rumour) if copy.id in ids]), ".waiting")
     except InputError as error:
+        if not (copies := _copies(rumour)):
+            return draft_as_a_new_fact_check(f"{GONE}. Your draft is below")
         return _rumour_page(copies, ids, request.form, error), 400
-    return redirect(url_for(".waiting"), 303)
 
 
 @pages.get("/resolved")
@@ -57,8 +66,8 @@ def resolved() -> str:
 @pages.post("/resolved/<int:report_id>/delete")
 def delete(report_id: int) -> ResponseReturnValue:
     desk().delete_reports([report_id])
-    flash("Deleted. If its fact-check's claim quotes the message, edit that in the library.")
-    return redirect(url_for(".resolved"), 303)
+    message = "Deleted. If its fact-check's claim quotes the message, edit that in the library."
+    return done(message, ".resolved")
 
 
 @pages.get("/resolved.csv")
@@ -71,9 +80,7 @@ def export() -> Response:
 
 
 def _copies(rumour: str) -> list[Reported]:
-    if not (rumour.isalnum() and (copies := desk().reports.copies(rumour))):
-        raise NotFound("that rumour has left the queue; another editor may have resolved it")
-    return copies[:COPIES_SHOWN]
+    return desk().reports.copies(rumour)[:COPIES_SHOWN] if rumour.isalnum() else []
 
 
 def _rumour_page(
@@ -95,13 +102,15 @@ def _rumour_page(
 def _decide(copies: list[Reported]) -> str:
     """Does what the pressed button says, and returns what to tell the editor."""
     if not copies:
-        raise InputError("tick at least one message")
+        raise InputError(
+            "tick at least one message; another editor may have resolved those that you ticked"
+        )
     ids, decision = [copy.id for copy in copies], request.form.get("decision", "answer")
     if decision == "delete":
         desk().delete_reports(ids)
         return "Deleted."
     if label := next((label for label in get_args(Label) if label == decision), None):
-        desk().reports.resolve(ids, label=label)
+        desk().close(copies, label)
         return "Closed without a fact-check."
     entry_id, missed = desk().answer(copies, request.form, bool(request.form.get("is_same")))
     remember_the_publisher()

@@ -1,9 +1,9 @@
 """The checks that readers have shared."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from claimlight.web.editor.context import desk, search_and_page
+from claimlight.web.editor.context import desk, done, search_and_page
 
 pages = Blueprint("shares", __name__, url_prefix="/shares")
 
@@ -15,6 +15,7 @@ def search() -> str:
 
 @pages.post("/delete")
 def delete() -> ResponseReturnValue:
-    desk().shares.delete(request.form["token"])
-    flash("Deleted. Its link no longer opens.")
-    return redirect(url_for(".search"), 303)
+    with desk().act("Deleted a shared check") as act:
+        desk().shares.delete(request.form["token"])
+        act.record()
+    return done("Deleted. Its link no longer opens.", ".search")

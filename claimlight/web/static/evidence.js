@@ -7,8 +7,8 @@ import { guessLanguage, stringsFor } from "./strings.js";
 export const OPTION = /^(choose|none):/;
 const PLAIN_RATINGS = new Set(["true", "false"]);
 
-function ratingLine({ rating, original_rating: original }, strings) {
-  const showOriginal = Boolean(original) && !PLAIN_RATINGS.has(rating);
+function ratingLine({ rating, category, original_rating: original }, strings) {
+  const showOriginal = Boolean(original) && original !== rating && (Boolean(category) || !PLAIN_RATINGS.has(rating));
   return el(
     "span",
     { class: "rating" },

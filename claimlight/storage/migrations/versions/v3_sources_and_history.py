@@ -8,6 +8,7 @@ from sqlalchemy import (
     Date,
     DateTime,
     Integer,
+    LargeBinary,
     String,
     Text,
     column,
@@ -21,14 +22,15 @@ down_revision = "2"
 
 
 def upgrade() -> None:
-    for name, added in [
+    columns: list[tuple[str, Column]] = [
         ("fact_checks", Column("category", String(16), nullable=False, server_default="")),
         ("fact_checks", Column("source_id", Integer)),
         ("fact_checks", Column("is_edited", Boolean, nullable=False, server_default=false())),
         ("fact_checks", Column("change_token", String(32), nullable=False, server_default="")),
         ("reports", Column("act_id", Integer)),
         ("sign_ins", Column("editor", Text, nullable=False, server_default="")),
-    ]:
+    ]
+    for name, added in columns:
         op.add_column(name, added)
     op.create_index("ix_fact_checks_versions", "fact_checks", ["revised", "id", "change_token"])
     _unescape_wordings()
@@ -69,6 +71,13 @@ def upgrade() -> None:
         Column("name", Text, primary_key=True),
         Column("password_hash", Text, nullable=False),
         Column("is_lead", Boolean, nullable=False),
+    )
+    op.create_table(
+        "uploads",
+        Column("token", String(32), primary_key=True),
+        Column("name", Text, nullable=False),
+        Column("content", LargeBinary, nullable=False),
+        Column("created", DateTime, nullable=False),
     )
     op.create_table(
         "counts",
