@@ -38,7 +38,7 @@ def register(commands: Any) -> None:
         parser = subjects.add_parser(name, help=summary, description=summary)
         parser.set_defaults(run=run)
         add = parser.add_argument
-        if name in {"messages", "verdicts", "signs"}:
+        if name in {"messages", "library", "verdicts", "signs"}:
             add_matching_options(parser)
         add("--json", action="store_true", help="print one measure a line, as JSON")
         if of_classifier:
@@ -56,6 +56,10 @@ def register(commands: Any) -> None:
     add("--language", choices=["en", "zh"], help="measure one language only")
     add("--limit", type=positive(int), default=200, help=f"posts of each kind; {DEFAULT}")
     add("--out", type=Path, default=Path("runs/messages"), help=f"for every Check; {DEFAULT}")
+
+    add = subject("library", evaluate_library, "the public collections beside the starter library")
+    add("--limit", type=positive(int), default=150, help=f"messages of each kind; {DEFAULT}")
+    add("--out", type=Path, default=Path("runs/library"), help=f"for every Check; {DEFAULT}")
 
     add = subject("verdicts", evaluate_verdicts, "verdicts, retrieval and COVID answers")
     add("--only", nargs="+", choices=VERDICT_PARTS, default=VERDICT_PARTS, help="default: all")
@@ -120,6 +124,14 @@ def evaluate_verdicts(arguments: Namespace) -> None:
 
     checker_of = partial(Checker, **chosen_models(arguments))
     print_measures(evaluate(checker_of, arguments.split, arguments.only), arguments.json)
+
+
+def evaluate_library(arguments: Namespace) -> None:
+    from claimlight.training.evaluation.library import evaluate
+
+    checker_of = partial(Checker, **chosen_models(arguments))
+    measures = evaluate(checker_of, arguments.split, arguments.limit, arguments.out)
+    print_measures(measures, arguments.json)
 
 
 def evaluate_signs(arguments: Namespace) -> None:

@@ -43,9 +43,9 @@ RERANKED = 10
 
 def release(repeats: int, python: Path) -> Iterator[Comparison]:
     """Time checks beside another release, each with a library that it imported itself."""
-    prose = "\n".join(one.text for one in _posts() if one.language == "en")
+    prose = "\n".join(one.text for one in dev_posts() if one.language == "en")
     works = {
-        "A whole check, with 10,000 real entries": [one.text for one in _posts()[:repeats]],
+        "A whole check, with 10,000 real entries": [one.text for one in dev_posts()[:repeats]],
         "30,000 characters of real posts": [prose[:MAX_CHARACTERS], prose[-MAX_CHARACTERS:]],
     }
     ours, theirs = Path(sys.executable), python.absolute()
@@ -61,7 +61,7 @@ def release(repeats: int, python: Path) -> Iterator[Comparison]:
 
 def files(repeats: int, python: Path) -> Iterator[Comparison]:
     """Time `check --file` with the starter library, and an import into an empty cache."""
-    texts = [[one.text] for one in _posts()[: ROWS_PER_REPEAT * repeats]]
+    texts = [[one.text] for one in dev_posts()[: ROWS_PER_REPEAT * repeats]]
     checks, imports = [], []
     for name, own in [("claimlight", Path(sys.executable)), ("The other release", python)]:
         with TemporaryDirectory() as folder:
@@ -84,13 +84,13 @@ def search(repeats: int) -> Iterator[Comparison]:
         side("claimlight", _search_and_match, **library) as ours,
         side("sentence-transformers", _retrieve_and_rerank, **library) as theirs,
     ):
-        alternate(ours, theirs, [one.text for one in _posts()[:repeats]])
+        alternate(ours, theirs, [one.text for one in dev_posts()[:repeats]])
         yield Comparison("Search and match", ours.timing(), theirs.timing())
 
 
 def joined(repeats: int) -> Iterator[Comparison]:
     library, rng = _library(Path(sys.executable)), random.Random(SEED)
-    english = [one.text for one in _posts() if one.language == "en"]
+    english = [one.text for one in dev_posts() if one.language == "en"]
     two, twenty = (
         ["\n".join(rng.sample(english, count)) for _ in range(max(repeats // 6, 1))]
         for count in (2, 20)
@@ -109,7 +109,7 @@ def _corpus() -> Corpus:
 
 
 @cache
-def _posts() -> list[Post]:
+def dev_posts() -> list[Post]:
     """The development posts, English and Chinese in turn."""
     by_language = []
     for language, names in POST_GROUPS.items():
@@ -122,7 +122,7 @@ def _posts() -> list[Post]:
 def _entries(count: int) -> list[FactCheck]:
     """The entries of every other post in each language, and random others."""
     known = {id: one for own in _corpus().libraries.values() for id, one in own.items()}
-    about = [id for at, post in enumerate(_posts()) if at % 4 < 2 for id in post.entries]
+    about = [id for at, post in enumerate(dev_posts()) if at % 4 < 2 for id in post.entries]
     others = random.Random(SEED).sample(sorted(known), len(known))
     return [known[id] for id in dict.fromkeys(about + others)][:count]
 
