@@ -13,6 +13,10 @@ class TextTooLongError(InputError):
     """The message is over the length limit."""
 
 
+class PictureTooLargeError(InputError):
+    """A picture has too many bytes or pixels."""
+
+
 class BusyError(ClaimlightError):
     """The same request may succeed a little later."""
 

@@ -80,6 +80,18 @@ class Settings(BaseSettings):
     publish_as: str = ""
     sync_minutes: float = Field(60, ge=0, le=10**6)
 
+    telegram_token: str = Field("", repr=False)
+    telegram_webhook_secret: str = Field("", repr=False)
+    telegram_api_url: str = "https://api.telegram.org"
+    whatsapp_token: str = Field("", repr=False)
+    whatsapp_app_secret: str = Field("", repr=False)
+    whatsapp_verify_token: str = Field("", repr=False)
+    whatsapp_phone_number_id: str = ""
+    whatsapp_api_url: str = "https://graph.facebook.com"
+    line_token: str = Field("", repr=False)
+    line_secret: str = Field("", repr=False)
+    line_api_url: str = ""
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)

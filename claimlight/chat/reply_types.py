@@ -17,6 +17,16 @@ class Button:
     payload: str
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A reader's picture as a JPEG, with the suspect words marked, and the `text` read from it."""
+
+    url: str
+    text: str
+    width: int
+    height: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class BaseReply:
     """The fields that every reply has.
@@ -57,6 +67,7 @@ class TextReply(BaseReply):
 
     The answer to a button may also have `share` or `chosen`, and `advice` to stand above it.
     `links` are the sources' addresses in `text`. Any other may be a rumour's, and is no link.
+    A reader who has asked an editor gets a `ticket`, with which to ask for the answer later.
     """
 
     type: Literal["text"] = "text"
@@ -64,6 +75,7 @@ class TextReply(BaseReply):
     advice: str = ""
     chosen: Chosen | None = None
     links: tuple[str, ...] = ()
+    ticket: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,7 @@ class CheckReply(BaseReply):
     claims: tuple[ClaimWording, ...]
     tone: Tone
     signs: tuple[SignWording, ...] = ()
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)

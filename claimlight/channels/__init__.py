@@ -1,0 +1,1 @@
+"""Messaging apps: one file for each, and the queue through which they reach the bot."""
