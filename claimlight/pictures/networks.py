@@ -1,0 +1,72 @@
+"""Run RapidOCR's two networks: one finds lines of text, and the other spells them."""
+
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from claimlight.errors import ClaimlightError
+from claimlight.inference.onnx_runner import _threads, onnxruntime
+
+# The recogniser takes lines of this height, in pixels.
+LINE_HEIGHT = 48
+# The detector's sides are multiples of this.
+STRIDE = 32
+
+# Four corners of (x, y), clockwise from the top left.
+Corners = NDArray[np.float32]
+
+
+class Detector:
+    def __init__(self) -> None:
+        try:
+            from rapidocr.ch_ppocr_det.utils import DBPostProcess
+        except ImportError as error:
+            raise ClaimlightError(
+                f"RapidOCR cannot be loaded ({error}). It needs opencv-python-headless, "
+                "with no other build of OpenCV beside it"
+            ) from error
+        self._session = _session("PP-OCRv6_det_small.onnx")
+        self._outline = DBPostProcess(box_thresh=0.5, unclip_ratio=1.6, use_dilation=True)
+
+    def __call__(self, picture: Image.Image, scale: float) -> list[Corners]:
+        """Outline each line, in the picture's own pixels, looking at it `scale` times as large."""
+        width, height = (max(1, round(side * scale / STRIDE)) * STRIDE for side in picture.size)
+        chances = _run(self._session, picture.resize((width, height), Image.Resampling.BILINEAR))
+        outlines, _ = self._outline(chances, (picture.height, picture.width))
+        return [np.asarray(one, dtype=np.float32) for one in outlines]
+
+
+class Recogniser:
+    def __init__(self) -> None:
+        self._session = _session("PP-OCRv6_rec_small.onnx")
+        listed = self._session.get_modelmeta().custom_metadata_map["character"]
+        self._alphabet = ["", *listed.splitlines(), " "]
+
+    def __call__(self, line: Image.Image) -> tuple[str, list[float], float]:
+        """Return a line's text, each character's middle as a share of its width, and a score."""
+        chances = _run(self._session, line)[0]
+        best = chances.argmax(axis=1)
+        # The network labels each thin column. A character is a run of one label, and 0 is none.
+        columns = np.flatnonzero((best != 0) & (best != np.append(0, best[:-1])))
+        spelt = [(char, column) for column in columns for char in self._alphabet[best[column]]]
+        score = float(chances[columns, best[columns]].mean()) if spelt else 0.0
+        middles = [float(column + 0.5) / len(best) for _, column in spelt]
+        return "".join(char for char, _ in spelt), middles, score
+
+
+def _session(name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = _threads()
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Nearly every picture has a new shape, and its memory should be given back afterwards.
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    path = files("rapidocr") / "models" / name
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def _run(session: onnxruntime.InferenceSession, picture: Image.Image) -> NDArray[np.float32]:
+    blue_first = np.asarray(picture, dtype=np.float32).transpose(2, 0, 1)[None, ::-1]
+    return session.run(None, {"x": blue_first / 127.5 - 1})[0]
