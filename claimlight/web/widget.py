@@ -14,10 +14,12 @@ from flask import Blueprint, Response, request
 from claimlight.languages import LANGUAGES
 
 STATIC = Path(__file__).with_name("static")
-STYLESHEETS = ("theme.css", "widget.css", "cards.css")
+STYLESHEETS = ("theme.css", "widget.css", "cards.css", "pictures.css")
 CACHE_SECONDS = 3600
 
 _IMPORT_OR_EXPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n|^export ', re.MULTILINE)
+# Only a comment that begins its line, which no string can be taken for.
+_COMMENT = re.compile(r"^ *(//.*\n|/\*(?s:.*?)\*/\n?)", re.MULTILINE)
 
 
 def widget(allowed_origins: Set[str]) -> Blueprint:
@@ -54,7 +56,7 @@ def strings() -> dict[str, Any]:
 @cache
 def bundle(compressed: bool) -> bytes:
     """Join the modules in one block, where a top-level name used twice is a syntax error."""
-    styles = "".join((STATIC / name).read_text("utf-8") for name in STYLESHEETS)
+    styles = "".join(map(_source, STYLESHEETS))
     constants = "".join(
         f"const {name} = {json.dumps(value, ensure_ascii=False)};\n"
         for name, value in {"STYLES": styles, "STRINGS": strings()}.items()
@@ -66,8 +68,13 @@ def bundle(compressed: bool) -> bytes:
 
 def _modules(name: str) -> dict[str, str]:
     """A module's code, after that of all that it imports, with imports and exports taken out."""
-    source = (STATIC / name).read_text("utf-8")
+    source = _source(name)
     modules: dict[str, str] = {}
     for imported in filter(None, _IMPORT_OR_EXPORT.findall(source)):
         modules |= _modules(imported)
     return modules | {name: _IMPORT_OR_EXPORT.sub("", source)}
+
+
+def _source(name: str) -> str:
+    """A script or stylesheet, without the comments that would slow its download."""
+    return _COMMENT.sub("", (STATIC / name).read_text("utf-8"))

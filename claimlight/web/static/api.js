@@ -1,12 +1,13 @@
-// The client of POST api/chat.
+// The client of POST api/chat and api/answers.
 
 export const MAX_CODE_POINTS = 30_000;
+export const MAX_PICTURE_BYTES = 12 * 2 ** 20;
 export const SERVER = new URL(".", document.currentScript.src);
 
-const ENDPOINT = new URL("api/chat", SERVER);
 // Longer than the server's own deadlines, so that its answer or error arrives first.
 const TIMEOUT_MS = 160_000;
 const KINDS = { 400: "rejected", 404: "expired", 413: "tooLong" };
+const PICTURE_KINDS = { ...KINDS, 400: "notAPicture", 413: "largePicture" };
 const RETRYABLE = new Set(["offline", "notAllowed", "down", "silent", "tooFast", "tooMany"]);
 
 /** A failed exchange. `kind` is the key of its wording in widget.json. */
@@ -39,38 +40,48 @@ function overLimit({ headers }) {
   return new ChatError(minutes > 1 ? "tooMany" : "tooFast", { minutes });
 }
 
-async function post(body) {
+function encode(fields) {
+  if (!fields.image) return { headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
+  return { body };
+}
+
+function post(route, fields) {
+  return fetch(new URL(route, SERVER), { method: "POST", ...encode(fields), signal: AbortSignal.timeout(TIMEOUT_MS) });
+}
+
+async function exchange(fields) {
   let response;
   try {
-    response = await fetch(ENDPOINT, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
+    response = await post("api/chat", fields);
   } catch (error) {
     throw new ChatError(error.name === "TimeoutError" ? "silent" : await whyUnreachable());
   }
   // A proxy in front of the server may answer with HTML.
   const answer = await response.json().catch(() => null);
-  if (response.status === 400) throw new ChatError("rejected", { detail: answer?.error });
+  const kind = (fields.image ? PICTURE_KINDS : KINDS)[response.status] ?? "down";
   if (response.status === 429) throw overLimit(response);
-  if (!response.ok) throw new ChatError(KINDS[response.status] ?? "down");
+  if (!response.ok) throw new ChatError(kind, { detail: response.status === 400 && answer?.error });
   if (!answer?.replies?.length) throw new ChatError("silent");
   return answer;
 }
 
-/** Send typed text, in a new conversation if the server has forgotten this one. */
-export async function sendText(conversation, text, language) {
+/** Send `{text, image?, language, ticket?}`, in a new conversation if the server has forgotten this one. */
+export async function sendMessage(conversation, message) {
   try {
-    return await post({ conversation, text, language });
+    return await exchange({ conversation, ...message });
   } catch (error) {
     if (error.kind !== "expired") throw error;
     if (!conversation) throw new ChatError("down");
-    return sendText(undefined, text, language);
+    return sendMessage(undefined, message);
   }
 }
 
-export function pressButton(conversation, payload) {
-  return post({ conversation, button: payload });
+export function pressButton(conversation, payload, ticket) {
+  return exchange({ conversation, button: payload, ticket });
+}
+
+export async function fetchAnswers(ticket) {
+  return (await post("api/answers", { ticket })).json();
 }

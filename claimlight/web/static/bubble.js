@@ -9,8 +9,9 @@ export class Bubble {
   #memory;
   #panel;
   #launcher;
+  #dot = el("span", { class: "dot", id: "dot" });
 
-  constructor(widget, { chat, bar, labels, memory, signal }) {
+  constructor(widget, { chat, bar, labels, memory, inbox, signal }) {
     this.#chat = chat;
     this.#memory = memory;
     const named = { "aria-labelledby": "title" };
@@ -21,6 +22,11 @@ export class Bubble {
       { class: "launcher", "aria-haspopup": "dialog", "aria-controls": "panel", ...named },
       () => this.#toggle(!this.#panel.open),
     );
+    this.#dot.append(labels.set(el("span", { class: "spoken" }), "unread"));
+    inbox.addEventListener("change", () => {
+      this.#dot.hidden = !inbox.hasUnread;
+      this.#launcher.setAttribute("aria-labelledby", this.#dot.hidden ? "title" : "title dot");
+    });
     widget.append(this.#launcher, this.#panel);
     // In the top layer, the page's transforms and z-indexes cannot move or cover the launcher.
     widget.popover = "manual";
@@ -50,7 +56,7 @@ export class Bubble {
     if (open && PHONE.matches) this.#panel.showModal();
     else this.#panel.open = open;
     this.#launcher.setAttribute("aria-expanded", open);
-    this.#launcher.replaceChildren(icon(open ? "down" : "chat"));
+    this.#launcher.replaceChildren(icon(open ? "down" : "chat"), this.#dot);
   }
 
   #toggle(open) {

@@ -3,6 +3,7 @@
 import { buildClaims } from "./claims.js";
 import { el, icon, watchOverflow } from "./dom.js";
 import { buildEvidence, buildOptions } from "./evidence.js";
+import { buildCorrector, buildMarked } from "./picture.js";
 import { nearestLanguage, stringsFor } from "./strings.js";
 
 const GRADES = ["slight", "moderate", "strong"];
@@ -71,15 +72,19 @@ function card({ language, headline, advice, caveat, tone }, verdict, ...findings
   );
 }
 
+/** `onButton` gets a button of the reply, or just a `title` to send as a typed message. */
 export function buildCard(reply, onButton) {
-  const { check, language } = reply;
+  const { check, picture, language } = reply;
   const strings = stringsFor(language);
   const options = buildOptions(reply, onButton);
   return card(
     reply,
     check.verdict,
+    picture && buildMarked(picture, strings),
+    picture && el("h3", { class: "read" }, picture.text.includes(check.text) ? strings.read : strings.captionAndRead),
     message(check, strings),
     check.segments.some(({ weight }) => weight > 0) && legend(strings),
+    picture && buildCorrector(check.text, strings, (title) => onButton({ title })),
     buildSigns(reply, strings),
     options || buildClaims(reply),
     // A scam is found by another score than this.

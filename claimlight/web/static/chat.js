@@ -1,35 +1,52 @@
 // Assembles the chat and runs one exchange at a time.
 
-import { pressButton, sendText } from "./api.js";
+import { pressButton, sendMessage } from "./api.js";
 import { Composer } from "./composer.js";
-import { button, el, icon } from "./dom.js";
-import { EXAMPLES, LANGUAGES, stringsFor } from "./strings.js";
+import { el, isTouchScreen } from "./dom.js";
+import { Toolbar } from "./toolbar.js";
 import { Transcript } from "./transcript.js";
 
 // A huge paste must not crowd the transcript out of the storage.
 const MAX_DRAFT = 100_000;
 
+/** What is remembered of what the reader sent, which is never the picture itself. */
+function traceOf({ text, picture }) {
+  return { text, hadPicture: picture && true };
+}
+
 export class Chat {
   #labels;
   #memory;
+  #inbox;
   #transcript;
   #composer;
-  #examples;
-  #examplesToggle;
+  #toolbar;
+  #inView = false;
   // The request being awaited, if any.
   #awaited = null;
   // The last turn that failed, and the error on show for it.
   #failed = null;
 
-  constructor(labels, memory) {
+  constructor(labels, memory, inbox) {
     this.#labels = labels;
     this.#memory = memory;
+    this.#inbox = inbox;
     this.#transcript = new Transcript(labels);
-    this.#composer = new Composer(labels, (text) => this.#send({ text, typed: true }));
-    this.#transcript.node.append(this.#buildExamples());
+    this.#composer = new Composer(labels, (message) => this.#send({ ...message, typed: true }));
+    this.#toolbar = new Toolbar(labels, {
+      onExample: (text) => this.#send({ text }),
+      onReveal: (node) => this.#transcript.reveal(node),
+      onNewChat: () => this.#newChat(),
+      onLanguage: (language) => {
+        this.#setLanguage(language);
+        this.#save({ language });
+      },
+    });
+    this.#transcript.node.append(this.#toolbar.examples);
     const privacy = labels.set(el("p", { class: "privacy" }), "privacy");
-    const dock = el("div", { class: "dock" }, this.#composer.node, this.#buildToolbar(), privacy);
+    const dock = el("div", { class: "dock" }, this.#composer.node, this.#toolbar.node, privacy);
     this.node = el("div", { class: "chat" }, this.#transcript.node, dock);
+    this.#composer.takePicturesFrom(this.node);
   }
 
   /** Call once the node is in the page. The chat runs until `signal` aborts. */
@@ -42,7 +59,14 @@ export class Chat {
     addEventListener("pagehide", keepDraft, { signal });
     // The Back button can revive this page after the chat has gone on in another.
     addEventListener("pageshow", ({ persisted }) => persisted && this.#memory.load() && this.#redraw(), { signal });
+    const observer = new IntersectionObserver((changes) => {
+      this.#inView = changes.at(-1).isIntersecting;
+      this.#showUnread();
+    });
+    observer.observe(this.#composer.node);
+    this.#inbox.addEventListener("change", () => this.#showUnread(), { signal });
     signal.addEventListener("abort", () => {
+      observer.disconnect();
       keepDraft();
       this.#waitFor(null);
     });
@@ -68,16 +92,17 @@ export class Chat {
     this.#failed = null;
     this.#waitFor(null);
     this.#transcript.clear();
-    this.#showExamples(!turns.length);
-    this.#composer.text = [...new Set([pending, draft])].filter(Boolean).join("\n\n");
+    this.#toolbar.showExamples(!turns.length);
+    this.#composer.fill({ text: [...new Set([pending, draft])].filter(Boolean).join("\n\n") });
     if (pending) this.#save({ pending: "" });
     for (const turn of turns) {
-      const row = this.#transcript.addUser(turn.text);
+      // The editors' answers follow no message.
+      const row = (turn.text || turn.hadPicture) && this.#transcript.addUser(turn);
       try {
         this.#showAnswer(turn, { restored: true });
       } catch {
         // It had no replies, or they were damaged in storage.
-        this.#transcript.markUnanswered(row);
+        if (row) this.#transcript.markUnanswered(row);
       }
     }
   }
@@ -88,51 +113,19 @@ export class Chat {
     this.#restoreFocus();
   }
 
-  #buildExamples() {
-    const examples = EXAMPLES.map(({ lang, text }) =>
-      button({ class: "example", lang, "data-sends": "" }, () => this.#send({ text }), text),
-    );
-    const heading = this.#labels.set(el("h3"), "tryExample");
-    this.#examples = el("section", { class: "examples", id: "examples" }, heading, ...examples);
-    return this.#examples;
-  }
-
-  #buildToolbar() {
-    const toggleExamples = () => {
-      const show = this.#examples.hidden;
-      this.#showExamples(show);
-      if (!show) return;
-      this.#examples.querySelector("button").focus({ preventScroll: true });
-      this.#transcript.reveal(this.#examples);
-    };
-    this.#examplesToggle = button(
-      { class: "examples-toggle", "aria-controls": "examples", "aria-expanded": "true" },
-      toggleExamples,
-      icon("examples"),
-      this.#labels.set(el("span"), "examples"),
-    );
-    const newChat = button({}, () => this.#newChat(), icon("plus"), this.#labels.set(el("span"), "newChat"));
-    const choose = (language) => {
-      this.#setLanguage(language);
-      this.#save({ language });
-    };
-    const choices = LANGUAGES.map((lang) => button({ lang }, () => choose(lang), stringsFor(lang).name));
-    const languages = el("div", { class: "languages", role: "group" }, ...choices);
-    this.#labels.set(languages, "language", "aria-label");
-    return el("div", { class: "toolbar" }, this.#examplesToggle, newChat, languages);
-  }
-
-  #showExamples(show) {
-    this.#examples.hidden = !show;
-    this.#examplesToggle.setAttribute("aria-expanded", show);
+  /** Move the editors' answers into the transcript, once the reader can see them arrive. */
+  #showUnread() {
+    if (!this.#inView || document.hidden || this.#awaited || !this.#inbox.hasUnread) return;
+    const turn = { text: "", replies: this.#inbox.takeUnread() };
+    this.#toolbar.showExamples(false);
+    this.#remember(turn);
+    this.#showAnswer(turn);
   }
 
   #setLanguage(language) {
     this.#labels.switchTo(language);
     this.node.lang = this.#labels.locale;
-    for (const choice of this.node.querySelectorAll(".languages button")) {
-      choice.setAttribute("aria-pressed", choice.lang === language);
-    }
+    this.#toolbar.showLanguage(language);
     this.node.dispatchEvent(
       new CustomEvent("claimlight:language", { detail: language, bubbles: true, composed: true }),
     );
@@ -149,8 +142,7 @@ export class Chat {
 
   #restoreFocus() {
     // On a touch screen, focusing the text box would raise a keyboard over the answer.
-    const touch = matchMedia("(pointer: coarse)").matches;
-    if (touch) this.#transcript.node.focus({ preventScroll: true, focusVisible: false });
+    if (isTouchScreen()) this.#transcript.node.focus({ preventScroll: true, focusVisible: false });
     else this.#composer.focus();
   }
 
@@ -160,34 +152,38 @@ export class Chat {
     this.#failed = null;
     if (failed) {
       failed.notice.remove();
-      if (failed.turn.text === turn.text && failed.turn.payload === turn.payload) return failed.row;
+      if (["text", "payload", "picture"].every((part) => failed.turn[part] === turn[part])) return failed.row;
       this.#transcript.markUnanswered(failed.row);
-      this.#remember({ text: failed.turn.text });
+      this.#remember(traceOf(failed.turn));
     }
-    return this.#transcript.addUser(turn.text);
+    return this.#transcript.addUser(turn);
   }
 
   #showAnswer({ conversation, replies }, options) {
-    const press = ({ title, payload }) => this.#send({ text: title, payload, conversation });
+    const press = ({ title, payload }) => this.#send({ text: title, payload, conversation, typed: !payload });
     const localised = replies.map((reply) => ({ ...reply, language: reply.locale ?? reply.language }));
     this.#transcript.addReplies(localised, press, options);
   }
 
-  /** Send a turn: `{text, typed?}`, or `{text, payload, conversation}` for a button. */
+  /** Send a turn: `{text, picture?, typed?}`, or `{text, payload, conversation}` for a button. */
   async #send(turn) {
     if (this.#awaited) return;
-    const { text, typed, payload } = turn;
-    if (typed && this.#composer.text === text) this.#composer.text = "";
-    this.#showExamples(false);
+    const { text, picture, typed, payload } = turn;
+    if (typed && this.#composer.text === text && this.#composer.picture === picture) this.#composer.fill();
+    this.#toolbar.showExamples(false);
     const row = this.#rowFor(turn);
     this.#restoreFocus();
     this.#save({ pending: payload ? "" : text });
+    const { ticket } = this.#inbox;
     // A button goes to the conversation that offered it, so it cannot act on a later one.
     const request = payload
-      ? pressButton(turn.conversation, payload)
-      : sendText(this.#memory.state.conversation, text, this.#labels.locale);
+      ? pressButton(turn.conversation, payload, ticket)
+      : sendMessage(this.#memory.state.conversation, { text, image: picture, language: this.#labels.locale, ticket });
     this.#waitFor(request, { probing: payload?.startsWith("probe:") });
-    await Promise.allSettled([request]);
+    const [{ value }] = await Promise.allSettled([request]);
+    for (const reply of value?.replies ?? []) if (reply.ticket) this.#inbox.keep(reply.ticket);
+    // The server will say that nothing is waiting, which ends the ticket.
+    if (payload?.startsWith("unfollow:")) this.#inbox.ask();
     // A new chat was started meanwhile.
     if (this.#awaited !== request) return;
     this.#waitFor(null);
@@ -195,10 +191,11 @@ export class Chat {
       const answer = await request;
       if (!payload) this.#memory.state.conversation = answer.conversation;
       this.#showAnswer(answer);
-      this.#remember({ text, ...answer });
+      this.#remember({ ...traceOf(turn), ...answer });
+      this.#showUnread();
     } catch (error) {
-      if (typed && !this.#composer.text) {
-        this.#composer.text = text;
+      if (typed && !this.#composer.text && !this.#composer.picture) {
+        this.#composer.fill({ text, picture: error.retryable ? picture : undefined });
         this.#save({ pending: "" });
       }
       // A reply that cannot be drawn must not leave the user waiting in silence.

@@ -1,7 +1,8 @@
-// The text box, its length counter and the send button.
+// The text box, its length counter, its picture and the send button.
 
 import { MAX_CODE_POINTS } from "./api.js";
-import { el, icon } from "./dom.js";
+import { Attachment } from "./attachment.js";
+import { el, icon, isTouchScreen } from "./dom.js";
 
 const COUNT_FROM = MAX_CODE_POINTS * 0.9;
 
@@ -10,13 +11,19 @@ export class Composer {
   #input = el("textarea", { rows: 1, dir: "auto", enterkeyhint: "send", "aria-describedby": "counter" });
   #counter = el("p", { class: "counter", id: "counter", hidden: "" });
   #warning = null;
+  #attachment;
 
   constructor(labels, onSubmit) {
     this.#labels = labels;
     labels.set(this.#input, "input", "aria-label");
-    labels.set(this.#input, "placeholder", "placeholder");
+    this.#attachment = new Attachment(labels, () => {
+      this.refresh();
+      // On a touch screen, the text box would raise a keyboard for a caption that few will write.
+      (isTouchScreen() ? send : this.#input).focus({ preventScroll: true });
+    });
     const send = labels.set(el("button", { type: "submit", "data-sends": "" }, icon("send")), "send", "aria-label");
-    this.node = el("form", { class: "composer" }, el("div", { class: "field" }, this.#input, send), this.#counter);
+    const field = el("div", { class: "field" }, this.#attachment.button, this.#input, send);
+    this.node = el("form", { class: "composer" }, this.#attachment.node, field, this.#counter);
 
     this.#input.addEventListener("input", () => this.refresh());
     // An input method's Enter never gets here: see keepKeys in mount.js.
@@ -27,7 +34,7 @@ export class Composer {
     });
     this.node.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.text.trim() && !this.#warning) onSubmit(this.text);
+      if ((this.text.trim() || this.picture) && !this.#warning) onSubmit({ text: this.text, picture: this.picture });
       else this.focus();
     });
   }
@@ -36,9 +43,19 @@ export class Composer {
     return this.#input.value;
   }
 
-  set text(text) {
+  get picture() {
+    return this.#attachment.file;
+  }
+
+  /** Replace all that it holds. */
+  fill({ text = "", picture } = {}) {
     this.#input.value = text;
+    this.#attachment.file = picture;
     this.refresh();
+  }
+
+  takePicturesFrom(area) {
+    this.#attachment.watch(area);
   }
 
   focus() {
@@ -46,6 +63,7 @@ export class Composer {
   }
 
   refresh() {
+    this.#labels.set(this.#input, this.picture ? "caption" : "placeholder", "placeholder");
     const length = [...this.text].length;
     const over = length > MAX_CODE_POINTS;
     this.#counter.hidden = length < COUNT_FROM;

@@ -17,6 +17,10 @@ export function button(attributes, onClick, ...children) {
   return node;
 }
 
+export function isTouchScreen() {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
 /** Report whether an attached node's content is cut off: now, and whenever it is resized. */
 export function watchOverflow(node, report) {
   const measure = () => report(node.scrollHeight > node.clientHeight + 1);
@@ -42,6 +46,7 @@ const ICONS = {
   close: "M6 6l12 12M18 6 6 18",
   down: "M6 9l6 6 6-6",
   plus: "M12 5v14M5 12h14",
+  picture: "M6 4h12a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3zM3.5 17 9 11l8 8.5M14 15.5l2.5-2.5 4.5 4M15.5 8.5v.01",
   send: "M12 19V5M6 11l6-6 6 6",
   examples: "M9 7h11M9 12h11M9 17h11M4.5 7v.01M4.5 12v.01M4.5 17v.01",
 };

@@ -8,7 +8,7 @@ const MAX_CHARACTERS = 400_000;
 const TEXTS = ["conversation", "language", "draft", "pending"];
 
 export class Memory {
-  /** `{turns, open}` and the TEXTS. A turn is `{text, conversation?, replies?}`. */
+  /** `{turns, open}` and the TEXTS. A turn is `{text, hadPicture?, conversation?, replies?}`. */
   state = { turns: [] };
   #stored = null;
 

@@ -4,6 +4,7 @@ import { Bubble } from "./bubble.js";
 import { Chat } from "./chat.js";
 import { applyColour } from "./colour.js";
 import { el } from "./dom.js";
+import { Inbox } from "./inbox.js";
 import { Memory } from "./memory.js";
 import { Labels } from "./strings.js";
 
@@ -65,12 +66,14 @@ export function mount(host, { bubble, title, colour, language, signal }) {
 
   const memory = new Memory();
   const labels = new Labels(memory.state.language, language);
-  const chat = new Chat(labels, memory);
+  const inbox = new Inbox();
+  const chat = new Chat(labels, memory, inbox);
   const heading = title ? el("h2", { dir: "auto" }, title) : labels.set(el("h2"), "title");
   const bar = el("div", { class: "titlebar" }, heading);
   if (title || bubble) chat.node.prepend(bar);
-  if (bubble) new Bubble(widget, { chat, bar, labels, memory, signal });
+  if (bubble) new Bubble(widget, { chat, bar, labels, memory, inbox, signal });
   else widget.append(chat.node);
   chat.start(signal);
+  inbox.start(signal);
   if (!bubble) followContainer(widget, host, chat, signal);
 }

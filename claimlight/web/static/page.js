@@ -3,3 +3,12 @@ document.addEventListener("claimlight:language", ({ detail: language }) => {
   document.documentElement.lang = language;
   for (const line of document.querySelectorAll("p[lang]")) line.hidden = line.lang !== language;
 });
+
+// A file that is dropped beside the chat would otherwise open in its place.
+for (const type of ["dragover", "drop"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    event.dataTransfer.dropEffect = "none";
+  });
+}

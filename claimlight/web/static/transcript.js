@@ -2,8 +2,9 @@
 
 import { buildAnswer } from "./answer.js";
 import { buildCard, buildChosen, settleCard } from "./card.js";
-import { button, el, watchOverflow } from "./dom.js";
+import { button, el, icon, watchOverflow } from "./dom.js";
 import { OPTION } from "./evidence.js";
+import { buildPreview } from "./picture.js";
 import { buildProbe } from "./probe.js";
 import { Progress } from "./progress.js";
 import { buildShare } from "./share.js";
@@ -11,7 +12,8 @@ import { buildLink, webAddress } from "./source.js";
 import { guessLanguage } from "./strings.js";
 
 const TOP_MARGIN = 12;
-const QUIET = /^(share|wrong|ask):/;
+const QUIET = /^(share|wrong|ask|unfollow):/;
+const ALWAYS_QUIET = /^unfollow:/;
 
 function buildReply(reply, onButton) {
   if (reply.type === "check" && reply.check) return buildCard(reply, onButton);
@@ -31,7 +33,7 @@ function withLinks({ text, links = [] }) {
 function buildChoices({ type, buttons: choices = [] }, onButton, quiet) {
   const buttons = choices
     .filter(({ payload }) => type !== "check" || !OPTION.test(payload))
-    .filter(({ payload }) => (choices.length > 1 && QUIET.test(payload)) === quiet)
+    .filter(({ payload }) => (choices.length > 1 ? QUIET : ALWAYS_QUIET).test(payload) === quiet)
     .map((choice) => button({ class: quiet ? "quiet" : "pill", "data-sends": "" }, () => onButton(choice), choice.title));
   return buttons.length > 0 && el("div", { class: "choices" }, ...buttons);
 }
@@ -56,9 +58,15 @@ export class Transcript {
   }
 
   /** Show what the user sent, and return its row. */
-  addUser(text) {
+  addUser({ text, picture, hadPicture }) {
     const body = el("div", { class: "text collapsed", lang: guessLanguage(text), dir: "auto" }, text);
-    const bubble = el("div", { class: "bubble user" }, body);
+    const bubble = el(
+      "div",
+      { class: "bubble user" },
+      picture && buildPreview(picture, this.#labels),
+      hadPicture && el("div", { class: "preview" }, icon("picture"), this.#labels.set(el("span"), "picture")),
+      body,
+    );
     // Screen readers need not read people's own words back to them.
     const row = el("div", { class: "row mine", "aria-live": "off" }, bubble);
     this.#log.append(row);
