@@ -36,6 +36,7 @@ class Replying(Action):
             dispatcher.utter_message(json_message=asdict(reply))
         checks = [asdict(check) for check in turn.checks]
         slots = {"checks": checks, "language": turn.language, "answered": turn.answered}
+        slots["secret"] = turn.secret
         return [SlotSet(name, value) for name, value in slots.items()]
 
 

@@ -112,10 +112,10 @@ def choices(check: Check, message: CheckedMessage) -> list[Button]:
 def _offers(check: Check) -> list[str]:
     """Name the buttons that suit a check.
 
-    A bare link or a single word has no verdict to act on, and small talk none to share.
+    A single word has no verdict to act on, and small talk none to share. Editors can open a link.
     """
     if check.obstacle:
-        return ["wrong", "ask"] if check.obstacle == "other_language" else []
+        return {"other_language": ["wrong", "ask"], "link_only": ["ask"]}.get(check.obstacle, [])
     if _is_small_talk(check):
         return ["why", "probe", "wrong"]
     is_decided = check.verdict in ("fake", "real")
@@ -123,4 +123,4 @@ def _offers(check: Check) -> list[str]:
 
 
 def _is_small_talk(check: Check) -> bool:
-    return check.verdict == "no_claim" and not check.signs
+    return check.verdict == "no_claim" and not check.signs and check.obstacle != "link_only"

@@ -4,10 +4,12 @@ import logging
 from dataclasses import dataclass, replace
 
 from claimlight.chat.button_replies import share_reply
+from claimlight.chat.held_pictures import HeldPictures
 from claimlight.chat.replies import check_reply, phrase_reply
 from claimlight.chat.reply_types import Reply
 from claimlight.checker import Checker
-from claimlight.desk.reports import Reports
+from claimlight.desk.followers import Followers
+from claimlight.desk.reports import Reason, Reports, is_picture_name
 from claimlight.desk.shares import Shares
 from claimlight.errors import ClaimlightError, NotFoundError, TextTooLongError
 from claimlight.results import Check
@@ -22,8 +24,9 @@ class Storing(AboutACheck):
 
     without_a_check = "nothing_to_save"
     checker: Checker
+    pictures: HeldPictures
 
-    def store(self, check: Check, turn: Turn) -> Reply:
+    def store(self, check: Check, message: CheckedMessage, turn: Turn) -> Reply:
         raise NotImplementedError
 
     def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
@@ -32,7 +35,7 @@ class Storing(AboutACheck):
             button = replace(message, language=turn.language).button(kind)
             return phrase_reply(f"confirm_{turn.intent}", turn.language, button)
         try:
-            return self.store(message.shown() or self.checker.check(message.text), turn)
+            return self.store(message.shown() or self.checker.check(message.text), message, turn)
         except TextTooLongError:
             return phrase_reply("too_long_to_share", turn.language)
         except NotFoundError:
@@ -47,10 +50,15 @@ class ShareCheck(Storing):
     action = "action_share"
     shares: Shares
 
-    def store(self, check: Check, turn: Turn) -> Reply:
+    def store(self, check: Check, message: CheckedMessage, turn: Turn) -> Reply:
+        if is_picture_name(check.text):
+            return phrase_reply("no_text", turn.language)
         if check.obstacle:
             return check_reply(check, turn.language)
-        token = self.shares.add(check, turn.language, turn.conversation)
+        if not turn.site:
+            return phrase_reply("cannot_share", turn.language)
+        picture = self.pictures.get(message.picture)
+        token = self.shares.add(check, turn.language, turn.secret, picture)
         return share_reply(check, turn.language, f"{turn.site}/shared/{token}")
 
 
@@ -58,7 +66,14 @@ class ShareCheck(Storing):
 class ReportMessage(Storing):
     action = "action_report"
     reports: Reports
+    followers: Followers
 
-    def store(self, check: Check, turn: Turn) -> Reply:
-        self.reports.add(check, "ask" if turn.button == "ask" else "wrong", turn.conversation)
-        return phrase_reply("reported", turn.language)
+    def store(self, check: Check, message: CheckedMessage, turn: Turn) -> Reply:
+        picture = self.pictures.get(message.picture)
+        if is_picture_name(check.text) and not picture:
+            return phrase_reply("expired", turn.language)
+        reason: Reason = "ask" if turn.button == "ask" else "wrong"
+        report_id = self.reports.add(check, reason, turn.conversation, picture)
+        self.followers.follow(turn.ticket, report_id, turn.language)
+        reply = phrase_reply("reported", turn.language, message.button("unfollow"))
+        return replace(reply, ticket=turn.ticket)

@@ -10,6 +10,7 @@ from rasa_sdk import Tracker
 
 from claimlight.chat.replies import IN_A_BUTTON, quotation, reply_language
 from claimlight.chat.reply_types import Button
+from claimlight.desk.followers import own_ticket
 from claimlight.languages.phrases import phrases
 from claimlight.results import Check, Evidence
 
@@ -23,6 +24,7 @@ class CheckedMessage:
     """A message that was checked, and the language in which it was answered.
 
     `packed` is the result that its card showed, compressed, as every turn carries it.
+    `picture` is the key under which its picture is held.
     """
 
     id: str
@@ -30,6 +32,7 @@ class CheckedMessage:
     language: str
     is_small_talk: bool = False
     packed: str = ""
+    picture: str = ""
 
     def shown(self) -> Check | None:
         return (
@@ -50,7 +53,8 @@ class Turn:
 
     `entry_id` is the fact-check that it chose, and `site` the address at which the reader reached
     the web server. `topic` fits this turn's question. `answered` is that of the last answer, unless
-    a check has come since.
+    a check has come since. Shared links are made from the random `secret`, as a conversation in an
+    app is named after its reader. `ticket` finds what the reader has asked the editors.
     """
 
     conversation: str
@@ -58,12 +62,15 @@ class Turn:
     language: str
     checks: list[CheckedMessage]
     answered: str
+    secret: str
+    ticket: str
     topic: str = ""
     text: str = ""
     button: str = ""
     check_id: str = ""
     entry_id: str = ""
     site: str = ""
+    picture: str = ""
 
     def remember(
         self, text: str, shown: Check | None = None, is_small_talk: bool = False
@@ -73,7 +80,7 @@ class Turn:
             b64encode(zlib.compress(_CHECK.dump_json(shown, exclude={"html"}))) if shown else b""
         )
         message = CheckedMessage(
-            secrets.token_hex(8), text, self.language, is_small_talk, packed.decode()
+            secrets.token_hex(8), text, self.language, is_small_talk, packed.decode(), self.picture
         )
         alike = [*(one for one in self.checks if one.is_small_talk == is_small_talk), message]
         others = [one for one in self.checks if one.is_small_talk != is_small_talk]
@@ -98,8 +105,12 @@ def read_turn(tracker: Tracker) -> Turn:
     language = reply_language(metadata.get("text", ""), so_far)
     checks = [CheckedMessage(**check) for check in tracker.get_slot("checks") or []]
     intent = tracker.latest_message["intent"]["name"]
-    names = "text", "button", "check_id", "entry_id", "site"
+    names = "text", "button", "check_id", "entry_id", "site", "picture"
     sent = {name: metadata.get(name, "") for name in names}
     answered = tracker.get_slot("answered") or ""
     topic = next(tracker.get_latest_entity_values("topic"), "")
-    return Turn(tracker.sender_id, intent, language, checks, answered, topic, **sent)
+    secret = tracker.get_slot("secret") or secrets.token_hex(16)
+    ticket = metadata.get("ticket") or own_ticket(tracker.sender_id)
+    return Turn(
+        tracker.sender_id, intent, language, checks, answered, secret, ticket, topic, **sent
+    )

@@ -12,11 +12,12 @@ from claimlight.server.services import Services
 
 from .answering import AdviseCare, AnswerQuestion, CiteFactCheck
 from .checking import CheckMessage, Choose, Explain, ProbeVerdict, SmallTalk
+from .following import AnswerPhoto, TellAnswers, Unfollow
 from .storing import ReportMessage, ShareCheck
 
 
 def create_webhook(services: Services) -> Flask:
-    executor, checker = ActionExecutor(), services.checker
+    executor, checker, desk = ActionExecutor(), services.checker, services.desk
     for action in (
         SmallTalk(),
         CheckMessage(checker),
@@ -26,8 +27,11 @@ def create_webhook(services: Services) -> Flask:
         Choose(checker),
         Explain(checker),
         ProbeVerdict(services.prober),
-        ShareCheck(checker, services.desk.shares),
-        ReportMessage(checker, services.desk.reports),
+        ShareCheck(checker, services.pictures, desk.shares),
+        ReportMessage(checker, services.pictures, desk.reports, desk.followers),
+        TellAnswers(desk.followers),
+        Unfollow(desk.followers),
+        AnswerPhoto(desk),
     ):
         executor.register_action(action)
     intents = IntentModel.load(shipped("models") / "intents", services.parts.embedder())

@@ -11,6 +11,9 @@ intents:
   - share
   - report
   - choose
+  - any_answer
+  - unfollow
+  - photo
   - claim
   - question
   - emergency
@@ -36,6 +39,11 @@ slots:
     influence_conversation: false
     mappings:
       - type: custom
+  secret:
+    type: text
+    influence_conversation: false
+    mappings:
+      - type: custom
 
 actions:
   - action_small_talk
@@ -48,6 +56,9 @@ actions:
   - action_probe
   - action_share
   - action_report
+  - action_tell_answers
+  - action_unfollow
+  - action_photo
 
 session_config:
   session_expiration_time: 0

@@ -18,6 +18,7 @@ from redis import Redis
 IDLE_SECONDS = 2 * 60 * 60
 MOST_CHARACTERS = 100_000_000
 REDIS_SECONDS = 5
+SLOTS = "language", "checks", "answered", "secret"
 
 
 class SlotStore(InMemoryTrackerStore):
@@ -54,7 +55,7 @@ def _slots_of(tracker: DialogueStateTracker) -> DialogueStateTracker:
     events = [
         ActionExecuted("action_session_start"),
         SessionStarted(),
-        *(SlotSet(name, tracker.get_slot(name)) for name in ("language", "checks", "answered")),
+        *(SlotSet(name, tracker.get_slot(name)) for name in SLOTS),
         ActionExecuted("action_listen"),
     ]
     return DialogueStateTracker.from_events(tracker.sender_id, events)

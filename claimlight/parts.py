@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from claimlight.library.store import Library
     from claimlight.matching.embedder import Embedder
     from claimlight.matching.indexer import LibrarySearch
+    from claimlight.pictures.reader import PictureReader
     from claimlight.probe.constraints import Entailment
     from claimlight.probe.generators import Generator
 
@@ -68,6 +69,11 @@ class Parts:
         from claimlight.probe.generators import load_generator
 
         return self._once(("generator", name), lambda: load_generator(name))
+
+    def picture_reader(self) -> "PictureReader":
+        from claimlight.pictures.reader import PictureReader
+
+        return self._once("picture reader", PictureReader)
 
     def pipeline(self) -> Pipeline:
         return self._once("pipeline", self._new_pipeline)

@@ -142,7 +142,7 @@ def _as_a_scam(checked: Sequence[Claim], message: Message, probability: float) -
 
 def _checked_claim(ruling: Ruling, scores: TokenScores, language: Language) -> Claim:
     evidence = tuple(
-        _evidence(finding.entry, stance, bool(ruling.verdict), language)
+        as_evidence(finding.entry, stance, bool(ruling.verdict), language)
         for finding, stance in ruling.cited
     )
     basis: Basis = "fact_check" if ruling.verdict else "classifier"
@@ -150,7 +150,7 @@ def _checked_claim(ruling: Ruling, scores: TokenScores, language: Language) -> C
     return Claim(*ruling.span, ruling.verdict or "unsure", basis, probability, evidence)
 
 
-def _evidence(entry: "FactCheck", stance: Stance, is_sure: bool, language: Language) -> Evidence:
+def as_evidence(entry: "FactCheck", stance: Stance, is_sure: bool, language: Language) -> Evidence:
     translated = entry.translated_claim and not entry.language.startswith(language)
     return Evidence(
         claim=entry.translated_claim if translated else entry.claim,

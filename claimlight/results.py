@@ -7,7 +7,7 @@ from typing import Any, Literal
 Verdict = Literal["fake", "real", "unsure", "no_claim"]
 Basis = Literal["fact_check", "classifier", "none"]
 Language = Literal["en", "zh", "other"]
-Obstacle = Literal["too_short", "link_only", "other_language"]
+Obstacle = Literal["too_short", "link_only", "other_language", "no_text"]
 Rating = Literal["true", "false", "mixed", "unproven", "unrated"]
 Category = Literal["", "scam", "opinion", "satire", "miscaptioned", "outdated"]
 Stance = Literal["agrees", "disagrees", "related"]

@@ -405,6 +405,67 @@ nlu:
       - 保存结果
       - 分享結果
 
+  - intent: any_answer
+    examples: |
+      - any answer yet
+      - any answers yet
+      - any answer
+      - any news
+      - any news yet
+      - any update
+      - any updates
+      - any reply yet
+      - is there an answer yet
+      - is there any news from the editors
+      - have the editors answered
+      - have the editors replied yet
+      - has an editor answered my question
+      - did the editors reply
+      - what did the editors say
+      - I am still waiting for my answer
+      - 有答复了吗
+      - 有回复了吗
+      - 有结果了吗
+      - 有消息了吗
+      - 有答案了吗
+      - 编辑回复了吗
+      - 编辑回答了没有
+      - 编辑怎么说
+      - 查到了吗
+      - 有答覆了嗎
+      - 有回覆了嗎
+      - 有結果了嗎
+      - 有消息了嗎
+      - 有答案了嗎
+      - 編輯回覆了嗎
+      - 編輯回答了沒有
+      - 編輯怎麼說
+      - 查到了嗎
+
+  - intent: unfollow
+    examples: |
+      - stop
+      - unsubscribe
+      - opt out
+      - stop messaging me
+      - stop notifications
+      - don't notify me
+      - don't message me
+      - don't tell me the answer
+      - do not message me again
+      - no more messages
+      - cancel my notifications
+      - 退订
+      - 取消通知
+      - 不要通知我
+      - 不用通知我了
+      - 别再给我发消息
+      - 停止通知
+      - 退訂
+      - 不要通知我了
+      - 別再傳訊息給我
+      - 取消訂閱
+
   - intent: report
     examples: |
       - report

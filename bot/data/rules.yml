@@ -44,6 +44,21 @@ rules:
       - intent: report
       - action: action_report
 
+  - rule: tell what the editors have answered
+    steps:
+      - intent: any_answer
+      - action: action_tell_answers
+
+  - rule: stop following the editors' answers
+    steps:
+      - intent: unfollow
+      - action: action_unfollow
+
+  - rule: say that a picture has no text
+    steps:
+      - intent: photo
+      - action: action_photo
+
   - rule: small talk, help, and asking for the message
     steps:
       - or:

@@ -29,6 +29,7 @@ _BUTTON_INTENTS = {
     "share": "share",
     "wrong": "report",
     "ask": "report",
+    "unfollow": "unfollow",
     "none": "choose",
     "choose": "choose",
 }
@@ -83,11 +84,23 @@ class Bot:
             raise BotUnavailableError from error
 
 
-def typed(text: str, language: str | None = None) -> RasaMessage:
-    spoken = language if language in ("zh", TRADITIONAL) else "en"
+def typed(text: str, language: str | None = None, picture: str = "") -> RasaMessage:
+    """Make a message of text, which may have been read from the held `picture`."""
     # Rasa runs a message that begins with "/" as an intent, so none may begin with one.
-    routed = "> " + text.strip()[:ROUTED_CHARACTERS]
-    return {"message": routed, "metadata": {"text": text, "language": spoken}}
+    # Nor is a picture's text a command, and no command has the word that marks it.
+    routed = ("> screenshot: " if picture else "> ") + text.strip()[:ROUTED_CHARACTERS]
+    return {
+        "message": routed,
+        "metadata": {"text": text, "language": spoken(language), "picture": picture},
+    }
+
+
+def spoken(language: str | None) -> str:
+    return language if language in ("zh", TRADITIONAL) else "en"
+
+
+def as_intent(intent: str, message: RasaMessage) -> RasaMessage:
+    return message | {"message": f"/{intent}"}
 
 
 def pressed(payload: str, site: str) -> RasaMessage:
@@ -97,6 +110,6 @@ def pressed(payload: str, site: str) -> RasaMessage:
     return {"message": f"/{_BUTTON_INTENTS[button['button']]}", "metadata": metadata}
 
 
-def stores(message: RasaMessage) -> bool:
-    """Whether it is a press of a button that saves a reader's text."""
-    return message["message"] in ("/share", "/report")
+def stores(payload: str) -> bool:
+    """Whether it is a button that saves a reader's message."""
+    return _BUTTON_INTENTS.get(payload.partition(":")[0]) in ("share", "report")

@@ -4,6 +4,7 @@ import regex
 
 from claimlight.chat.lead import Tone, lead_of, possible_matches
 from claimlight.chat.replies import (
+    IN_A_BUTTON,
     authorship,
     check_reply,
     fact_check_lines,
@@ -12,7 +13,10 @@ from claimlight.chat.replies import (
     wording_warning,
 )
 from claimlight.chat.reply_types import Button, Chosen, Share, TextReply
+from claimlight.desk.followers import Answer
+from claimlight.desk.reports import is_picture_name
 from claimlight.languages.phrases import lines, phrases
+from claimlight.pipeline import as_evidence
 from claimlight.results import Check, Evidence
 
 _TONES: dict[str, Tone] = {"false": "myth", "true": "fact"}
@@ -21,16 +25,30 @@ _TONES: dict[str, Tone] = {"false": "myth", "true": "fact"}
 LONGEST_EXPLANATION = 200
 
 
-def chosen_reply(evidence: Evidence, language: str) -> TextReply:
+def chosen_reply(evidence: Evidence, language: str, advice: str = "") -> TextReply:
     say = phrases(language)
     headline = say["chosen"][evidence.rating].format(claim=quotation(evidence.claim))
-    advice, caveat = say["chosen"]["advice"], say["space"].join(authorship([evidence], language))
+    advice = advice or say["chosen"]["advice"]
+    caveat = say["space"].join(authorship([evidence], language))
     return TextReply(
         text=lines(headline, advice, *fact_check_lines(evidence), caveat),
         locale=language,
         advice=advice,
         chosen=Chosen(headline, _TONES.get(evidence.rating, "unsure"), evidence, caveat),
     )
+
+
+def editors_answer(answer: Answer, language: str = "", is_awaited: bool = True) -> TextReply:
+    """Tell what became of a reader's report, by default in the language in which it was made."""
+    language = language or answer.language
+    say = phrases(language)["answered"]
+    quoted = say["message"].format(text=quotation(answer.text, IN_A_BUTTON))
+    subject = say["picture"] if is_picture_name(answer.text) else quoted
+    if not answer.entry:
+        return TextReply(text=say["closed"].format(subject=subject), locale=language)
+    evidence = as_evidence(answer.entry, "agrees", True, "en" if language == "en" else "zh")
+    advice = say["published" if is_awaited else "seen"].format(subject=subject)
+    return chosen_reply(evidence, language, advice)
 
 
 def none_chosen_reply(check: Check, language: str, ask: Button) -> TextReply:

@@ -20,11 +20,7 @@ class Conversations:
 
     def __init__(self, redis_url: str | None = None) -> None:
         self._own_key = secrets.token_bytes(32)
-        timeouts = {"socket_timeout": REDIS_SECONDS, "socket_connect_timeout": REDIS_SECONDS}
-        try:
-            self._redis = Redis.from_url(redis_url, **timeouts) if redis_url else None
-        except ValueError as error:
-            raise InputError("CLAIMLIGHT_REDIS_URL is not a valid URL") from error
+        self._redis = connect_to_redis(redis_url)
         self._signer()
 
     def start(self) -> str:
@@ -46,3 +42,11 @@ class Conversations:
             return Signer(steps.execute()[1])
         except RedisError as error:
             raise ClaimlightError(f"cannot use Redis ({type(error).__name__})") from error
+
+
+def connect_to_redis(url: str | None) -> Redis | None:
+    timeouts = {"socket_timeout": REDIS_SECONDS, "socket_connect_timeout": REDIS_SECONDS}
+    try:
+        return Redis.from_url(url, **timeouts) if url else None
+    except ValueError as error:
+        raise InputError("CLAIMLIGHT_REDIS_URL is not a valid URL") from error

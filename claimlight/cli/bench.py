@@ -14,7 +14,7 @@ from claimlight.cli.terminal import research_extra
 from claimlight.errors import InputError
 
 USUAL = ["highlight", "check", "library", "chat", "length", "parity"]
-ON_REAL_DATA = ["search", "joined", "scale"]
+ON_REAL_DATA = ["search", "joined", "scale", "pictures"]
 BESIDE_A_RELEASE = ["release", "files"]
 
 
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if {*names} & {*BESIDE_A_RELEASE} and not (arguments.release and arguments.release.is_file()):
         raise InputError("release and files need --release, with the Python of another claimlight")
     with research_extra():
-        from claimlight.training.bench import fuzz, models, probe, real, scale, server
+        from claimlight.training.bench import fuzz, models, pictures, probe, real, scale, server
 
     repeats = arguments.repeats
     benchmarks = {
@@ -51,6 +51,7 @@ def run(arguments: Namespace) -> None:
         "search": real.search(repeats),
         "joined": real.joined(repeats),
         "scale": scale.scale(repeats),
+        "pictures": pictures.pictures(repeats),
         "release": real.release(repeats, arguments.release),
         "files": real.files(repeats, arguments.release),
         "fuzz": fuzz.fuzz(repeats),

@@ -26,6 +26,7 @@ from claimlight.training.recipe import BERT_CHINESE, VICTIM_PRESETS
 
 VERDICT_PARTS = ["statements", "questions", "public", "retrieval"]
 ATTACK_SETS = ["iflytek", "thucnews", "ewect"]
+PICTURE_PARTS = ["screenshots", "memes"]
 PROBE_MODES = ["constrained", "unconstrained", "verdict"]
 
 
@@ -38,7 +39,7 @@ def register(commands: Any) -> None:
         parser = subjects.add_parser(name, help=summary, description=summary)
         parser.set_defaults(run=run)
         add = parser.add_argument
-        if name in {"messages", "library", "verdicts", "signs"}:
+        if name in {"messages", "library", "verdicts", "signs", "pictures"}:
             add_matching_options(parser)
         add("--json", action="store_true", help="print one measure a line, as JSON")
         if of_classifier:
@@ -61,6 +62,10 @@ def register(commands: Any) -> None:
     add("--limit", type=positive(int), default=150, help=f"messages of each kind; {DEFAULT}")
     add("--out", type=Path, default=Path("runs/library"), help=f"for every Check; {DEFAULT}")
 
+    add = subject("groups", evaluate_groups, "how often the bot speaks unasked in a group")
+    add("--limit", type=positive(int), default=1000, help=f"messages of each kind; {DEFAULT}")
+    add("--out", type=Path, default=Path("runs/groups"), help=f"for what it answers; {DEFAULT}")
+
     add = subject("verdicts", evaluate_verdicts, "verdicts, retrieval and COVID answers")
     add("--only", nargs="+", choices=VERDICT_PARTS, default=VERDICT_PARTS, help="default: all")
 
@@ -68,6 +73,11 @@ def register(commands: Any) -> None:
     add("--signs", type=Path, metavar="FOLDER", help="one from `claimlight train signs`")
     add("--limit", type=positive(int), help="use at most this many texts for each measure")
     add("--out", type=Path, default=Path("runs/signs"), help=f"for every Check; {DEFAULT}")
+
+    add = subject("pictures", evaluate_pictures, "reading chat screenshots and memes")
+    add("--only", nargs="+", choices=PICTURE_PARTS, default=PICTURE_PARTS, help="default: all")
+    add("--limit", type=positive(int), default=50, help=f"posts in each language; {DEFAULT}")
+    add("--out", type=Path, default=Path("runs/pictures"), help=f"for what was read; {DEFAULT}")
 
     summary = "how emergencies and questions are told from claims"
     intents = subjects.add_parser("intents", help=summary, description=summary)
@@ -140,6 +150,26 @@ def evaluate_signs(arguments: Namespace) -> None:
     checker_of = partial(Checker, **chosen_models(arguments))
     measures = evaluate(checker_of, arguments.split, arguments.limit, arguments.out)
     print_measures(measures, arguments.json)
+
+
+def evaluate_groups(arguments: Namespace) -> None:
+    from claimlight.training.evaluation.groups import evaluate
+
+    checker = Checker(**chosen_models(arguments))
+    print_measures(
+        evaluate(checker, arguments.split, arguments.limit, arguments.out), arguments.json
+    )
+
+
+def evaluate_pictures(arguments: Namespace) -> None:
+    from claimlight.training.evaluation.pictures import evaluate_memes, evaluate_screenshots
+
+    checker_of, split = partial(Checker, **chosen_models(arguments)), arguments.split
+    parts = {
+        "screenshots": evaluate_screenshots(checker_of, split, arguments.limit, arguments.out),
+        "memes": evaluate_memes(split),
+    }
+    print_measures((one for name in arguments.only for one in parts[name]), arguments.json)
 
 
 def evaluate_intents(arguments: Namespace) -> None:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from safetensors import SafetensorError
 
-from claimlight.cli import backup, bench, check, evaluate, library, probe, serve, train
+from claimlight.cli import backup, bench, channels, check, evaluate, library, probe, serve, train
 from claimlight.errors import ClaimlightError, InputError
 
 
@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     parser = Parser(prog="claimlight", description="Is this message fake, and which words say so?")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, check, probe, library, backup, train, evaluate, bench):
+    for command in (serve, check, probe, library, backup, channels, train, evaluate, bench):
         command.register(commands)
     try:
         arguments = parser.parse_args(argv)

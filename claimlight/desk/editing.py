@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from claimlight.desk.accounts import Accounts
 from claimlight.desk.counts import Counts
 from claimlight.desk.fact_check_form import Fields, fields_of, rewritten, written
+from claimlight.desk.followers import Followers
 from claimlight.desk.reports import Label, Reported, Reports
 from claimlight.desk.shares import Shares
 from claimlight.desk.uploads import Uploads
@@ -64,6 +65,7 @@ class Desk:
         self.shares, self.uploads = Shares(database), Uploads(database)
         self.accounts, self.counts = Accounts(database), Counts(database)
         self.history, self.sources = History(self.library), Subscriptions(self.library)
+        self.followers = Followers(self.library)
         self._who, self._form = COMMAND_LINE, ""
 
     def used_by(self, who: str, form: str = "") -> "Desk":
@@ -113,7 +115,10 @@ class Desk:
 
     def answer(self, copies: Sequence[Reported], fields: Fields, is_same: bool) -> Answered:
         """Resolve reports with a new fact-check. `is_same` overrules an OppositeError."""
-        pipeline, messages = self._parts.pipeline(), [copy.text for copy in copies]
+        pipeline, messages = (
+            self._parts.pipeline(),
+            [one.text for one in copies if not one.is_a_photo],
+        )
         entry = written(fields, messages)
         if not is_same and any(pipeline.opposes(text, entry.claim) for text in messages):
             raise OppositeError

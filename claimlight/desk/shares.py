@@ -20,6 +20,10 @@ TOKEN_BYTES = 18
 LONGEST_SHARED, MOST_CHARACTERS = 10_000, 50_000_000
 
 _IS_LIVE = shares.c.text != ""
+_SHARES = select(
+    *shares.c["token", "result", "language", "created"],
+    shares.c.picture.is_not(None).label("has_picture"),
+)
 _CHECK = TypeAdapter(Check)
 
 
@@ -31,46 +35,48 @@ class SharedCheck:
     check: Check
     language: str
     created: datetime
+    has_picture: bool
 
 
 class Shares:
     def __init__(self, database: Database) -> None:
         self._transaction = database.transaction
 
-    def add(self, check: Check, language: str, conversation: str) -> str:
+    def add(self, check: Check, language: str, secret: str, picture: bytes | None = None) -> str:
         """Save a check, and return its link's token.
 
-        That comes from the conversation's random id, so it cannot be guessed, and a second press
-        of the button gives the same link.
+        That comes from the conversation's random `secret`, so it cannot be guessed, and a second
+        press of the button gives the same link.
         """
         if len(check.text) > LONGEST_SHARED:
             raise TextTooLongError(f"a shared message may have {LONGEST_SHARED:,} characters")
-        digest = hmac.digest(
-            conversation.encode(), repr((check, language)).encode(), hashlib.sha256
-        )
+        digest = hmac.digest(secret.encode(), repr((check, language)).encode(), hashlib.sha256)
         token = urlsafe_b64encode(digest[:TOKEN_BYTES]).decode()
         result = check.to_dict() | {"html": ""}
         with self._transaction() as connection:
             if characters_stored(connection, shares) >= MOST_CHARACTERS:
                 raise BusyError("there is no room for more shared checks")
         with self._transaction() as connection:
-            insert_once(
-                connection, shares, token=token, text=check.text, result=result, language=language
-            )
+            row = {"text": check.text, "result": result, "language": language, "picture": picture}
+            insert_once(connection, shares, token=token, **row)
         if not self.get(token):
             raise NotFoundError("the editors have deleted that shared check")
         return token
 
     def get(self, token: str) -> SharedCheck | None:
         with self._transaction() as connection:
-            rows = connection.execute(select(shares).where(_IS_LIVE, shares.c.token == token))
+            rows = connection.execute(_SHARES.where(_IS_LIVE, shares.c.token == token))
             return next(map(_shared, rows.mappings()), None)
+
+    def picture(self, token: str) -> bytes | None:
+        with self._transaction() as connection:
+            return connection.scalar(select(shares.c.picture).where(shares.c.token == token))
 
     def newest(self, search: str = "", page: int = 1) -> Page[SharedCheck]:
         """List the shares, newest first. `search` is some words of a message, or its link."""
         token = search.strip("/ ").rpartition("/")[2]
         is_linked = having_words(token, shares.c.token) & bool(token and "/" in search)
-        query = select(shares).where(_IS_LIVE, having_words(search, shares.c.text) | is_linked)
+        query = _SHARES.where(_IS_LIVE, having_words(search, shares.c.text) | is_linked)
         with self._transaction() as connection:
             return page_of(connection, query.order_by(shares.c.created.desc()), page, _shared)
 
@@ -78,10 +84,12 @@ class Shares:
         """Erase a share but keep its token, so that the same button cannot bring it back."""
         with self._transaction() as connection:
             connection.execute(
-                shares.update().where(shares.c.token == token).values(text="", result={})
+                shares.update()
+                .where(shares.c.token == token)
+                .values(text="", result={}, picture=None)
             )
 
 
 def _shared(row: RowMapping) -> SharedCheck:
     check = _CHECK.validate_python(row["result"])
-    return SharedCheck(row["token"], check, row["language"], row["created"])
+    return SharedCheck(row["token"], check, row["language"], row["created"], row["has_picture"])

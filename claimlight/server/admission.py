@@ -13,6 +13,8 @@ WORKING, WAITING = 8, 64
 # Texts of more characters have turns of their own, so that short ones never wait behind them.
 LONG_TEXT, LONG_WORKING, LONG_WAITING = 2000, 2, 6
 SECONDS_FOR_A_TURN = 45
+# Reading a picture is about as much work as checking so much text.
+CHARACTERS_PER_PICTURE = 4000
 
 
 class Lane:
@@ -57,7 +59,7 @@ class Admission:
         self.long = Lane(LONG_WORKING, LONG_WAITING, SECONDS_FOR_A_TURN)
 
     def turn(
-        self, client: str, text: str, conversation: str = "", patience: float | None = None
+        self, client: str, length: int, conversation: str = "", patience: float | None = None
     ) -> AbstractContextManager[None]:
-        lane = self.long if len(text) > LONG_TEXT else self.short
+        lane = self.long if length > LONG_TEXT else self.short
         return lane.turn(client, conversation, patience)

@@ -10,8 +10,11 @@ from threading import Thread
 from flask import Flask
 from huggingface_hub.utils import disable_progress_bars
 
+from claimlight.channels.apps import configured_channels
+from claimlight.channels.courier import Courier
 from claimlight.chat.bot import Bot
 from claimlight.chat.conversations import Conversations
+from claimlight.chat.reception import Reception
 from claimlight.checker import WARM_UP
 from claimlight.errors import ClaimlightError
 from claimlight.inference.hub import model_folder
@@ -38,7 +41,7 @@ def serve(parts: Parts, create_webhook: Callable[[Services], Flask], host: str, 
     # The port and the stores are tried first, so that a fault shows before minutes of set-up.
     with listen(host, port) as public, listen(LOOPBACK, 0) as private:
         conversations = Conversations(settings.redis_url)
-        services = Services(parts)
+        channels, services = configured_channels(settings), Services(parts)
         python, model = prepare_rasa()
         rasa_port = free_port()
         client = Bot(f"http://{LOOPBACK}:{rasa_port}")
@@ -54,11 +57,14 @@ def serve(parts: Parts, create_webhook: Callable[[Services], Flask], host: str, 
             serve_in_background(create_webhook(services), private, WORKING + LONG_WORKING + 2)
             wait_for_an_answer(client, rasa)
             start_logging(settings)
-            web_app = create_app(services, client, conversations, settings)
+            couriers = [Courier(one, Reception(client, services), settings) for one in channels]
+            web_app = create_app(services, client, conversations, settings, couriers)
             serve_in_background(web_app, public, THREADS, settings.public_url)
             print(f"claimlight is ready at {address_of(public)} (Ctrl-C stops it)", flush=True)
             print(_about_editors(services, settings, address_of(public)), file=sys.stderr)
-            start_chores(services.desk, settings)
+            start_chores(services.desk, couriers, settings)
+            for channel in channels:
+                print(f"It answers on {channel.name} too", file=sys.stderr)
             Thread(target=_download_the_generator, daemon=True).start()
             wait_until_it_fails(client, rasa)
         keep_restarting(start, client)

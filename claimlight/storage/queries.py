@@ -21,7 +21,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 PAGE_SIZE = 25
 MOST_SEARCH_WORDS = 20
-CHARACTERS_PER_ROW = 400
+CHARACTERS_PER_ROW, PICTURE_BYTES_PER_CHARACTER = 400, 25
 
 Item = TypeVar("Item")
 
@@ -72,8 +72,9 @@ def insert_once(connection: Connection, table: Table, **row: Any) -> None:
 
 
 def characters_stored(connection: Connection, table: Table, *conditions: Any) -> int:
-    """Count the characters of the rows' `text`, and some for each row itself."""
-    total = func.sum(func.length(table.c.text) + CHARACTERS_PER_ROW)
+    """Count the characters of the rows' `text`, and some for each row and picture."""
+    of_picture = func.coalesce(func.length(table.c.picture), 0) // PICTURE_BYTES_PER_CHARACTER
+    total = func.sum(func.length(table.c.text) + of_picture + CHARACTERS_PER_ROW)
     return connection.scalar(select(total).where(*conditions)) or 0
 
 

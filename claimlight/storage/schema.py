@@ -72,6 +72,7 @@ reports = Table(
     Column("label", String(16)),
     Column("fact_check_id", Integer),
     Column("act_id", Integer),
+    Column("picture", LargeBinary),
     sqlite_autoincrement=True,
 )
 
@@ -84,6 +85,7 @@ shares = Table(
     Column("result", JSON, nullable=False),
     Column("language", String(8), nullable=False),
     Column("created", DateTime, nullable=False, index=True),
+    Column("picture", LargeBinary),
 )
 
 sign_ins = Table(
@@ -174,4 +176,34 @@ uploads = Table(
     Column("name", Text, nullable=False),
     Column("content", LargeBinary, nullable=False),
     Column("created", DateTime, nullable=False),
+)
+
+# Readers who wait for the answer to a report, by the hash of their ticket. `address` is their chat
+# in an app, encrypted, while that app lets the bot write first.
+followers = Table(
+    "followers",
+    metadata,
+    Column("reader", String(64), primary_key=True),
+    Column("report_id", Integer, primary_key=True),
+    Column("language", String(8), nullable=False),
+    Column("created", DateTime, nullable=False),
+    Column("channel", String(16)),
+    Column("address", LargeBinary),
+    Column("address_until", DateTime),
+)
+
+# Messages from apps, encrypted in `sealed`. Once one is answered only its `key` stays, to know
+# it again.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", String(64), nullable=False, unique=True),
+    Column("channel", String(16), nullable=False),
+    Column("conversation", String(64), index=True),
+    Column("sealed", LargeBinary),
+    Column("attempts", Integer, nullable=False),
+    Column("due", DateTime, index=True),
+    Column("created", DateTime, nullable=False, index=True),
+    sqlite_autoincrement=True,
 )

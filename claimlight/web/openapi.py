@@ -33,9 +33,17 @@ def describe(routes: Sequence[Route]) -> dict[str, Any]:
         responses = {"200": {"description": "The answer", **content(route.name)}}
         for status, meaning in route.errors.items():
             responses[str(status)] = {"description": meaning, **content("error")}
-        described = {"operationId": route.name, "summary": route.summary, "responses": responses}
+        described: dict[str, Any] = {
+            "operationId": route.name,
+            "summary": route.summary,
+            "responses": responses,
+        }
         if route.body:
             described["requestBody"] = {"required": True, **content(route.name, "validation")}
+        if route.takes_a_picture:
+            image = {"image": {"type": "string", "contentMediaType": "application/octet-stream"}}
+            form = {"allOf": [schemas[route.name, "validation"], {"properties": image}]}
+            described["requestBody"]["content"]["multipart/form-data"] = {"schema": form}
         return described
 
     return {

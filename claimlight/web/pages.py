@@ -3,12 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from flask import Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from claimlight.chat.lead import lead_of
 from claimlight.chat.replies import check_reply, citation, reply_language, wording_warning
 from claimlight.chat.reply_types import CheckReply, ClaimWording
+from claimlight.errors import NotFoundError
 from claimlight.languages.phrases import phrases
 from claimlight.results import Check, Claim
 
@@ -60,6 +62,12 @@ def editors_reply(check: Check) -> CheckReply:
         advice=" ".join(filter(None, findings)),
         signs=tuple(replace(sign, why="") for sign in reply.signs),
     )
+
+
+def as_a_picture(jpeg: bytes | None) -> Response:
+    if not jpeg:
+        raise NotFoundError("there is no such picture; it may have expired")
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "no-store"})
 
 
 def inline_styles(*names: str) -> Markup:

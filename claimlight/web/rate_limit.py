@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import suppress
 
 from limits import RateLimitItemPerMinute
 from limits.errors import StorageError
@@ -12,6 +13,9 @@ from werkzeug.exceptions import TooManyRequests
 from claimlight.errors import ClaimlightError
 from claimlight.settings import REDIS_SECONDS
 from claimlight.web.clients import client
+
+# Shares and reports.
+STORED_PER_HOUR = 30
 
 
 class RateLimit:
@@ -25,15 +29,22 @@ class RateLimit:
         storage = storage_from_string(redis_url or "memory://", **options)
         self._limiter = FixedWindowRateLimiter(storage)  # type: ignore[arg-type]
 
-    def count(self, cost: int = 1) -> None:
+    def admits(self, who: str, cost: int = 1) -> bool:
+        """Count something against somebody's limit, and say whether it was within it."""
         try:
-            if not (cost and self._limit.amount) or self._limiter.hit(
-                self._limit, client(), cost=cost
-            ):
-                return
-            reset = self._limiter.get_window_stats(self._limit, client()).reset_time
+            return not (cost and self._limit.amount) or self._limiter.hit(
+                self._limit, who, cost=cost
+            )
         except StorageError as error:
             raise ClaimlightError("cannot use Redis") from error
+
+    def count(self, cost: int = 1) -> None:
+        """Count this request, and refuse it if its client is over the limit."""
+        if self.admits(client(), cost):
+            return
+        reset = 0.0
+        with suppress(StorageError):
+            reset = self._limiter.get_window_stats(self._limit, client()).reset_time
         raise TooManyRequests(self._refusal, retry_after=max(math.ceil(reset - time.time()), 1))
 
     def forget(self) -> None:

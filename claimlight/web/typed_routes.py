@@ -8,9 +8,11 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 
 from flask import Blueprint, Response, request
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from claimlight.errors import InputError, TextTooLongError
+from claimlight.errors import InputError, PictureTooLargeError, TextTooLongError
+from claimlight.pictures.opening import LARGEST_BYTES
 from claimlight.text.validation import MAX_CHARACTERS, validate
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -28,6 +30,8 @@ Text = Annotated[
     Field(min_length=1, max_length=MAX_CHARACTERS, examples=["Garlic cures COVID"]),
     BeforeValidator(validate),
 ]
+# It comes only in a multipart body, which is described apart.
+Image = SkipJsonSchema[bytes | None]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Route:
     body: TypeAdapter | None
     answer: TypeAdapter
     errors: Mapping[int, str]
+    takes_a_picture: bool
 
     @property
     def method(self) -> str:
@@ -51,16 +56,28 @@ class TypedRoutes:
     blueprint: Blueprint
     routes: list[Route] = field(default_factory=list)
 
-    def route(self, path: str, errors: Mapping[int, str]) -> Callable[[View], View]:
+    def route(
+        self, path: str, errors: Mapping[int, str], takes_a_picture: bool = False
+    ) -> Callable[[View], View]:
         """Register a view: for POST if it takes a `body`, and otherwise for GET."""
 
         def register(view: View) -> View:
             types = {name: TypeAdapter(hint) for name, hint in get_type_hints(view).items()}
             summary = getdoc(view) or ""
-            route = Route(path, view.__name__, summary, types.get("body"), types["return"], errors)
+            route = Route(
+                path,
+                view.__name__,
+                summary,
+                types.get("body"),
+                types["return"],
+                errors,
+                takes_a_picture,
+            )
 
             def respond() -> Response:
-                answer = view(read_body(route.body)) if route.body else view()
+                answer = (
+                    view(read_body(route.body, route.takes_a_picture)) if route.body else view()
+                )
                 return Response(route.answer.dump_json(answer), mimetype="application/json")
 
             self.blueprint.add_url_rule(path, route.name, respond, methods=[route.method])
@@ -75,14 +92,27 @@ class Error:
     error: str
 
 
-def read_body(shape: TypeAdapter[Body]) -> Body:
+def read_body(shape: TypeAdapter[Body], takes_a_picture: bool) -> Body:
     try:
-        return shape.validate_python(_json_object())
+        is_a_form = takes_a_picture and request.mimetype == "multipart/form-data"
+        return shape.validate_python(_form() if is_a_form else _json_object() | {"image": None})
     except ValidationError as error:
         fault = error.errors()[0]
         name = next(iter(fault["loc"]), "the body")
         cause = " is missing" if fault["type"] == "missing" else f": {fault['msg'].lower()}"
         raise fault.get("ctx", {}).get("error", InputError(f"{name}{cause}")) from None
+
+
+def _form() -> dict[str, Any]:
+    """Read a multipart body, in which an empty field is one that was left out."""
+    request.max_content_length = LARGEST_BYTES + MAX_BODY_BYTES
+    try:
+        fields, file = request.form, request.files.get("image")
+    except RequestEntityTooLarge as error:
+        limit = f"a picture may have {LARGEST_BYTES // 2**20} MB"
+        raise PictureTooLargeError(f"the request is too large; {limit}") from error
+    given = {name: value for name, value in fields.items() if value.strip()}
+    return given | {"image": None if file is None else file.read()}
 
 
 def _json_object() -> dict[str, Any]:

@@ -28,10 +28,10 @@ def test_a_refused_request_gives_back_what_it_held():
 
 
 def test_a_short_text_has_a_turn_while_long_ones_fill_theirs():
-    admission, long = Admission(), "x" * (LONG_TEXT + 1)
+    admission, long = Admission(), LONG_TEXT + 1
     with ExitStack() as held:
         for client in range(LONG_WORKING):
             held.enter_context(admission.turn(str(client), long))
         with pytest.raises(BusyError), admission.long.turn("another", patience=0.01):
             pass
-        held.enter_context(admission.turn("0", "Garlic cures flu"))
+        held.enter_context(admission.turn("0", 16))

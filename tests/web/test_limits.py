@@ -102,7 +102,7 @@ def test_a_jammed_server_is_unhealthy(site, services, monkeypatch):
     client = site()
     with ExitStack() as held:
         for reader in range(WORKING):
-            held.enter_context(services.admission.turn(str(reader), "Hello"))
+            held.enter_context(services.admission.turn(str(reader), 5))
         assert client.get("/healthz").status_code == 503
     assert client.get("/healthz").status_code == 200
 

@@ -24,6 +24,7 @@ from claimlight.web.editor.context import (
     services,
 )
 from claimlight.web.editor.library import draft_as_a_new_fact_check
+from claimlight.web.pages import as_a_picture
 
 pages = Blueprint("queue", __name__)
 
@@ -43,7 +44,11 @@ def waiting() -> str:
 def rumour(rumour: str) -> str:
     if not (copies := _copies(rumour)):
         raise NotFound(GONE)
-    return _rumour_page(copies, [copy.id for copy in copies], new_fields(copies[0].text))
+    return _rumour_page(
+        copies,
+        [copy.id for copy in copies],
+        new_fields("" if copies[0].is_a_photo else copies[0].text),
+    )
 
 
 @pages.post("/queue/<rumour>")
@@ -56,6 +61,11 @@ def decide(rumour: str) -> ResponseReturnValue:
         if not (copies := _copies(rumour)):
             return draft_as_a_new_fact_check(f"{GONE}. Your draft is below")
         return _rumour_page(copies, ids, request.form, error), 400
+
+
+@pages.get("/reports/<int:report_id>.jpg")
+def picture(report_id: int) -> Response:
+    return as_a_picture(desk().reports.picture(report_id))
 
 
 @pages.get("/resolved")
