@@ -1,12 +1,11 @@
 """Draw the suspect words' marks on the picture that they were read from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import groupby
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps, ImageStat
 
 from claimlight.pictures.lines import Box, PictureText
 
@@ -14,20 +13,24 @@ SHORT_SIDE = 900
 LONGEST_SIDE = 16_000
 LARGEST_BYTES = 1_000_000
 QUALITY = 80
+INK = "#17282c"
+# Greys lighter than this become the plain tint.
+PAPER_FROM = 230
 
 
 class Style(NamedTuple):
-    """A mark for weights above `floor`. A stronger one has a thicker line, not only a redder."""
+    """The mark for weights from `floor` up. `dash` is in thicknesses of its underline."""
 
     floor: float
     tint: str
     line: str
-    thickness: int
+    dash: int
 
 
+# The widget's three grades: solid, dashed and dotted.
 STYLES = [
-    Style(2 / 3, "#ffc2b5", "#a82a1e", 3),
-    Style(1 / 3, "#ffdcab", "#a04e00", 2),
+    Style(0.65, "#ffc2b5", "#a82a1e", LONGEST_SIDE),
+    Style(0.35, "#ffdcab", "#a04e00", 3),
     Style(0, "#fff3c9", "#8a6a00", 1),
 ]
 
@@ -44,24 +47,49 @@ def marked(picture: Image.Image, read: PictureText, weights: Sequence[float]) ->
     scale = min(1, SHORT_SIDE / min(picture.size), LONGEST_SIDE / max(picture.size))
     while True:
         width, height = (max(1, round(side * scale)) for side in picture.size)
-        canvas = picture.resize((width, height), Image.Resampling.BILINEAR)
+        plain = picture.resize((width, height), Image.Resampling.BILINEAR)
+        canvas = plain.copy()
         canvas.info.clear()
         for box, style in _runs(read, weights):
-            _draw(canvas, Box(*(edge * scale for edge in box)), style)
+            _draw(canvas, plain, Box(*(edge * scale for edge in box)), style)
         canvas.save(file := BytesIO(), "JPEG", quality=QUALITY)
         if file.tell() <= LARGEST_BYTES:
             return MarkedPicture(file.getvalue(), width, height)
         scale *= 0.9 * (LARGEST_BYTES / file.tell()) ** 0.5
 
 
-def _runs(read: PictureText, weights: Sequence[float]) -> Iterator[tuple[Box, Style]]:
-    """Yield each stretch of a line that has one style."""
-    styles = (next((one for one in STYLES if weight > one.floor), None) for weight in weights)
-    pairs = zip(read.boxes, styles, strict=False)
-    for style, run in groupby(pairs, lambda pair: pair[0] and pair[1]):
-        if isinstance(style, Style):
-            yield Box.around(box for box, _ in run if box), style
+def _runs(read: PictureText, weights: Sequence[float]) -> list[tuple[Box, Style]]:
+    """Find each stretch of one line that has one style."""
+    runs: list[tuple[Box, Style]] = []
+    previous = None
+    for box, weight in zip(read.boxes, weights, strict=False):
+        if not box or weight <= 0:
+            previous = None
+            continue
+        style = next(one for one in STYLES if weight >= one.floor)
+        if previous and runs[-1][1] == style and _adjoin(previous, box):
+            box_of_run, _ = runs.pop()
+            runs.append((Box.around([box_of_run, box]), style))
+        else:
+            runs.append((box, style))
+        previous = box
+    return runs
 
 
-def _draw(canvas: Image.Image, box: Box, style: Style) -> None:
-    ImageDraw.Draw(canvas).rectangle(box, outline=style.line, width=style.thickness)
+def _adjoin(one: Box, other: Box) -> bool:
+    return one.is_level_with(other) and one.shared_width(other) > -one.height
+
+
+def _draw(canvas: Image.Image, plain: Image.Image, box: Box, style: Style) -> None:
+    left, top, right, bottom = map(round, box)
+    if right <= left or bottom <= top:
+        return
+    words = ImageOps.autocontrast(plain.crop((left, top, right, bottom)).convert("L"), cutoff=1)
+    # The words are redrawn dark on the tint, as a wash of colour is lost on a dark ground.
+    if ImageStat.Stat(words).median[0] < 128:
+        words = ImageOps.invert(words)
+    canvas.paste(ImageOps.colorize(words, INK, style.tint, whitepoint=PAPER_FROM), (left, top))
+    thickness, pen = max(2, min(words.size) // 10), ImageDraw.Draw(canvas)
+    for start in range(left, right, (style.dash + 1) * thickness):
+        end = min(start + style.dash * thickness, right)
+        pen.rectangle((start, bottom - thickness, end - 1, bottom - 1), fill=style.line)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from claimlight import deadline
 from claimlight.errors import ClaimlightError
 from claimlight.inference.onnx_runner import _threads, onnxruntime
 
@@ -13,6 +14,10 @@ from claimlight.inference.onnx_runner import _threads, onnxruntime
 LINE_HEIGHT = 48
 # The detector's sides are multiples of this.
 STRIDE = 32
+STRIP, OVERLAP = 40 * STRIDE, 3 * STRIDE
+MOST_OUTLINES = 5000
+# The recogniser leans towards seeing nothing, and so loses spaces and punctuation.
+BLANK_WEIGHT = 0.1
 
 # Four corners of (x, y), clockwise from the top left.
 Corners = NDArray[np.float32]
@@ -28,12 +33,20 @@ class Detector:
                 "with no other build of OpenCV beside it"
             ) from error
         self._session = _session("PP-OCRv6_det_small.onnx")
-        self._outline = DBPostProcess(box_thresh=0.5, unclip_ratio=1.6, use_dilation=True)
+        self._outline = DBPostProcess(
+            box_thresh=0.5, max_candidates=MOST_OUTLINES, unclip_ratio=1.6, use_dilation=True
+        )
 
     def __call__(self, picture: Image.Image, scale: float) -> list[Corners]:
         """Outline each line, in the picture's own pixels, looking at it `scale` times as large."""
         width, height = (max(1, round(side * scale / STRIDE)) * STRIDE for side in picture.size)
-        chances = _run(self._session, picture.resize((width, height), Image.Resampling.BILINEAR))
+        seen = picture.resize((width, height), Image.Resampling.BILINEAR)
+        # Strips are put together before lines are outlined, so no line is cut or found twice.
+        chances = np.empty((1, 1, height, width), dtype=np.float32)
+        for top in range(0, height, STRIP):
+            start, end = max(0, top - OVERLAP), min(height, top + STRIP + OVERLAP)
+            strip = _run(self._session, seen.crop((0, start, width, end)))
+            chances[:, :, top : top + STRIP] = strip[:, :, top - start :][:, :, :STRIP]
         outlines, _ = self._outline(chances, (picture.height, picture.width))
         return [np.asarray(one, dtype=np.float32) for one in outlines]
 
@@ -47,6 +60,7 @@ class Recogniser:
     def __call__(self, line: Image.Image) -> tuple[str, list[float], float]:
         """Return a line's text, each character's middle as a share of its width, and a score."""
         chances = _run(self._session, line)[0]
+        chances[:, 0] *= BLANK_WEIGHT
         best = chances.argmax(axis=1)
         # The network labels each thin column. A character is a run of one label, and 0 is none.
         columns = np.flatnonzero((best != 0) & (best != np.append(0, best[:-1])))
@@ -68,5 +82,6 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 
 
 def _run(session: onnxruntime.InferenceSession, picture: Image.Image) -> NDArray[np.float32]:
+    deadline.stop_if_late()
     blue_first = np.asarray(picture, dtype=np.float32).transpose(2, 0, 1)[None, ::-1]
     return session.run(None, {"x": blue_first / 127.5 - 1})[0]
