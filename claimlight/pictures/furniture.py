@@ -16,8 +16,8 @@ from PIL import Image
 from claimlight.pictures.lines import Box, Line
 
 # As shares of the picture's shorter side.
-LARGEST = 0.085
-STATUS_BAR, HEADER, INPUT_BAR, WIDEST_TITLE = 0.12, 0.28, 0.25, 0.65
+LARGEST, LARGEST_NAME = 0.085, 0.065
+STATUS_BAR, HEADER, INPUT_BAR, WIDEST_TITLE = 0.12, 0.25, 0.25, 0.65
 PHONE_SHAPE = 1.7
 # Distances in RGB.
 OTHER_INK, OTHER_PAPER = 60, 20
@@ -54,12 +54,14 @@ _STAMP_AT_END = _pattern(rf"\s*(?:edited\s)?{_TIME}{_TICKS}$")
 _STAMP = _made_of(
     rf"(?:(?:{_DAY}|read|edited|at)\W*){{0,3}}{_TIME}{_TICKS}(?:\W*(?:{_DAY}))?", _MARK, _COUNT
 )
-_BYLINE = _pattern(rf"(?:[\w .]{{0,30}}\W*{_HANDLE}\W+(?:{_AGE}|{_DAY})|{_HANDLE}|{_AGE})\W*")
-_LABEL = _made_of(_DAY, _ACT, _NUMBER, r"read(?:\sby)?|delivered|follow")
+_BYLINE = _pattern(
+    rf"(?:[\w .]{{0,30}}\W*{_HANDLE}\s?[·•.-]\s?(?:{_AGE}|{_DAY})|{_HANDLE}|{_AGE})\W*"
+)
+_LABEL = _made_of(_DAY, _ACT, r"read(?:\sby)?|delivered|follow")
 _INPUT = _pattern(rf".?\s?(?:{_BUTTON})\W*")
-_ICON = _pattern(r"\W*\w?\W*")
-_NAME = _pattern(
-    r"[~\s]*(?:\+\d[\d\s()-]{6,}|\p{Han}[\p{Han}\w\s]{0,7}|(?:dr\.\s?)?(?:[a-z'’-]+\s?){1,3}+)"
+_ICON = _pattern(rf"[^\w\p{{Sc}}]*(?:\w?|{_NUMBER})[^\w%]*")
+_NAME = regex.compile(
+    r"[~\s]*(?:\+\d[\d\s()-]{6,}|\p{Han}[\w\s]{0,5}|(?:Dr\.\s?)?(?:\p{Lu}[\p{L}'’-]*+\s?){1,3})"
     r"(?:\s*\+\d[\d\s()-]{6,})?"
 )
 # Whatever denies or rates a claim is never left out.
@@ -145,7 +147,8 @@ class _Screen:
 
     def _is_sender(self, line: Line) -> bool:
         """Whether it is a name: by a handle, or over a message and in other colours than it."""
-        if not _NAME.fullmatch(line.text) or line.text.isupper():
+        is_loud = line.size > LARGEST_NAME * self._unit or line.text.isupper()
+        if is_loud or not _NAME.fullmatch(line.text):
             return False
         bylines = (one for one in self._stamps if _BYLINE.fullmatch(one.text))
         return any(line.is_above(one) or line.is_beside(one) for one in bylines) or any(

@@ -40,7 +40,9 @@ def open_picture(data: bytes) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise PictureTooLargeError(TOO_MANY_PIXELS) from error
     except Image.UnidentifiedImageError as error:
-        raise InputError("the file is not a PNG, JPEG, WebP or HEIC picture") from error
+        raise InputError(
+            "the file is not a PNG, JPEG, WebP or HEIC picture, or is cut short"
+        ) from error
     # The decoders raise errors of many kinds for a damaged file.
     except Exception as error:
         raise InputError("the picture is damaged or cut short; send it again") from error
