@@ -161,10 +161,17 @@ class _Screen:
         )
 
     def _is_running_text(self, line: Line) -> bool:
-        return any(
-            not any(kind.fullmatch(one.text) for kind in (_STAMP, _BYLINE, _LABEL, _ICON))
-            for one in self._neighbours(line)
-        )
+        """Whether it touches ordinary words, directly or through other lines like itself."""
+        kinds = [_STAMP, _BYLINE, _LABEL, _ICON]
+        # Compression can leave "Forwarded" much the colour of the name above it.
+        if _pattern(_MARK).search(line.text):
+            kinds.append(_NAME)
+        reached = [line]
+        for one in reached:
+            if one is not line and not any(kind.fullmatch(one.text) for kind in kinds):
+                return True
+            reached += [other for other in self._neighbours(one) if other not in reached]
+        return False
 
     def _neighbours(self, line: Line) -> list[Line]:
         """Return the lines that touch this one and have its colours."""

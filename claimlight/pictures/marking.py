@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageOps, ImageStat
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
 
 from claimlight.pictures.lines import Box, PictureText
 
@@ -85,8 +86,9 @@ def _draw(canvas: Image.Image, plain: Image.Image, box: Box, style: Style) -> No
     if right <= left or bottom <= top:
         return
     words = ImageOps.autocontrast(plain.crop((left, top, right, bottom)).convert("L"), cutoff=1)
-    # The words are redrawn dark on the tint, as a wash of colour is lost on a dark ground.
-    if ImageStat.Stat(words).median[0] < 128:
+    # A wash of colour is lost on a dark ground, so words lighter than their edges are made dark.
+    greys = np.asarray(words)
+    if greys.mean() > greys[[0, -1]].mean():
         words = ImageOps.invert(words)
     canvas.paste(ImageOps.colorize(words, INK, style.tint, whitepoint=PAPER_FROM), (left, top))
     thickness, pen = max(2, min(words.size) // 10), ImageDraw.Draw(canvas)

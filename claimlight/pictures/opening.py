@@ -1,5 +1,6 @@
 """Turn a file that someone sent into plain pixels."""
 
+import threading
 import warnings
 from io import BytesIO
 
@@ -10,6 +11,8 @@ from claimlight.errors import InputError, PictureTooLargeError
 
 LARGEST_BYTES = 12 * 2**20
 LARGEST_PIXELS = 52_000_000
+# WebP's decoder holds four copies of a picture.
+LARGEST_WEBP_PIXELS = 24_000_000
 LONGEST_SIDE = 40_000
 FORMATS = ["PNG", "JPEG", "WEBP", "HEIF"]
 
@@ -18,9 +21,12 @@ KEPT_SHORT_SIDE = 1500
 KEPT_PIXELS = 24_000_000
 
 TOO_MANY_PIXELS = (
-    f"the picture is over {LARGEST_PIXELS // 10**6} megapixels, or over {LONGEST_SIDE:,} pixels "
-    "long; send a smaller one"
+    f"the picture is over {LARGEST_PIXELS // 10**6} megapixels "
+    f"({LARGEST_WEBP_PIXELS // 10**6} for WebP) or {LONGEST_SIDE:,} pixels long; send a smaller one"
 )
+
+# One picture is decoded at a time, which bounds the memory that it takes.
+_decoding = threading.Lock()
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # Pillow warns of sizes that are refused here anyway.
@@ -54,8 +60,15 @@ def open_picture(data: bytes) -> Image.Image:
 def _decoded(data: bytes) -> Image.Image:
     picture: Image.Image = Image.open(BytesIO(data), formats=FORMATS)
     width, height = picture.size
-    if width * height > LARGEST_PIXELS or max(width, height) > LONGEST_SIDE:
+    largest = LARGEST_WEBP_PIXELS if picture.format == "WEBP" else LARGEST_PIXELS
+    if width * height > largest or max(width, height) > LONGEST_SIDE:
         raise PictureTooLargeError(TOO_MANY_PIXELS)
+    with _decoding:
+        return _plain(picture)
+
+
+def _plain(picture: Image.Image) -> Image.Image:
+    width, height = picture.size
     scale = min(1, KEPT_SHORT_SIDE / min(width, height), (KEPT_PIXELS / width / height) ** 0.5)
     size = round(width * scale), round(height * scale)
     # A JPEG can be decoded at a fraction of its size.

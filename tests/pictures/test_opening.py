@@ -62,6 +62,11 @@ def test_too_many_pixels_are_refused_from_the_header(size):
         open_picture(claiming_size(*size))
 
 
+def test_webp_has_a_lower_limit():
+    with pytest.raises(PictureTooLargeError, match="24 for WebP"):
+        open_picture(saved(Image.new("RGB", (5000, 5000)), "WEBP", method=0))
+
+
 def test_too_many_bytes_are_refused():
     with pytest.raises(PictureTooLargeError, match="12 MB"):
         open_picture(bytes(LARGEST_BYTES + 1))

@@ -46,7 +46,7 @@ def test_a_chat_screenshot_gives_its_message_alone(read, text, app, is_dark):
     assert read(open_picture(screenshot(text, app, is_dark))).text == text
 
 
-@pytest.mark.parametrize("last", ["today", "10:30", "2020"])
+@pytest.mark.parametrize("last", ["today", "10:30", "March 22,\n2020"])
 def test_a_last_line_that_looks_like_a_label_is_kept(read, last):
     picture = page(
         (600, 400), (40, 60, f"Every bank will close its doors\n{last}"), (480, 200, "9:41 PM")
