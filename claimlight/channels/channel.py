@@ -84,6 +84,7 @@ class Channel(ABC):
         """Make one request, once. Raises TryLaterError or RefusedError.
 
         If the message has a `picture_url`, `picture` is that JPEG, or None if it has expired.
+        What it notes in the message is kept for the next attempt.
         """
 
     @abstractmethod

@@ -30,8 +30,10 @@ from claimlight.text.validation import validate
 from claimlight.web.rate_limit import STORED_PER_HOUR, RateLimit
 
 MESSAGES_PER_MINUTE = 20
-# Waits double up to the longest, in seconds. After so many attempts the reader is told of failure.
-LONGEST_WAIT, MOST_ATTEMPTS = 120, 20
+# Waits double, up to so many seconds for our own bot and for an app.
+LONGEST_WAIT, LONGEST_WAIT_FOR_AN_APP = 8, 120
+# After so many tries at an answer, the reader is told that it failed.
+MOST_ATTEMPTS = 75
 
 _NOTICES: dict[type, str] = {
     PictureTooLargeError: "large_picture",
@@ -182,6 +184,7 @@ class Courier:
             if delivery.notice:
                 return self._deliveries.finish(delivery)
             delivery.notice = "failed"
-        asked = error.seconds if isinstance(error, TryLaterError) else 0
-        wait = max(asked, min(2 ** (delivery.attempts - 1), LONGEST_WAIT))
+        wait = min(2 ** (delivery.attempts - 1), LONGEST_WAIT)
+        if isinstance(error, TryLaterError):
+            wait = max(error.seconds, min(2 ** (delivery.attempts - 1), LONGEST_WAIT_FOR_AN_APP))
         return self._deliveries.save(delivery, timedelta(seconds=wait))

@@ -13,7 +13,9 @@ from claimlight.text.words import GRAPHEME
 LONGEST_QUOTED, LEAD_IN = 500, 60
 
 # Apps make a link of anything that looks like a host.
-_DOT_IN_A_HOST = regex.compile(r"(?<=[\p{Latin}\d])\.(?=\p{Latin}{2}|\d{1,3}\.\d{1,3}\.\d)")
+_DOT_IN_A_HOST = regex.compile(
+    r"(?<=[\p{L}\d])\.(?=[\p{Latin}\p{Cyrillic}]{2}|\d{1,3}\.\d{1,3}\.\d)"
+)
 
 
 class Run(NamedTuple):
@@ -32,7 +34,7 @@ def runs_of(reply: Reply) -> list[Run]:
     # A picture carries its own marks.
     quoted = [] if reply.picture else _excerpt(reply.check.segments)
     return [
-        Run(_disarmed(reply.headline), "bold"),
+        Run(disarmed(reply.headline), "bold"),
         *([Run("\n\n"), *quoted] if quoted else []),
         *_with_links(f"\n\n{rest}", links),
     ]
@@ -94,9 +96,9 @@ def _trusted_links(reply: Reply) -> list[str]:
 def _with_links(text: str, links: Sequence[str]) -> list[Run]:
     """Set the sources' links apart. Any other may be a rumour's, and is made unclickable."""
     pieces = regex.split(r"(\L<links>)(?!\S)", text, links=[*filter(None, links)] or ["\0"])
-    runs = (Run(one, "link") if at % 2 else Run(_disarmed(one)) for at, one in enumerate(pieces))
+    runs = (Run(one, "link") if at % 2 else Run(disarmed(one)) for at, one in enumerate(pieces))
     return [run for run in runs if run.text]
 
 
-def _disarmed(text: str) -> str:
+def disarmed(text: str) -> str:
     return _DOT_IN_A_HOST.sub("[.]", text)

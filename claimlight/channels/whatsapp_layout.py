@@ -7,8 +7,9 @@ from urllib.parse import quote
 import regex
 
 from claimlight.channels.channel import Outgoing
-from claimlight.channels.layout import Run, in_parts, runs_of, utf16_length
-from claimlight.chat.reply_types import Button, Reply, TextReply
+from claimlight.channels.layout import Run, disarmed, in_parts, runs_of, utf16_length
+from claimlight.chat.reply_types import Button, Reply
+from claimlight.languages.phrases import phrases
 from claimlight.text.words import GRAPHEME
 
 LONGEST_TEXT, LONGEST_ABOVE_BUTTONS = 4096, 1024
@@ -16,8 +17,6 @@ MOST_BUTTONS, LONGEST_BUTTON = 3, 20
 MOST_ROWS, LONGEST_ROW, LONGEST_DESCRIPTION = 10, 24, 72
 # Heights over widths. WhatsApp shrinks a photo, which would make a taller one unreadable.
 TALLEST_PHOTO = 3
-
-MENU = {"en": "Options", "zh": "选项", "zh-Hant": "選項"}
 
 # WhatsApp has no escapes, so its markers are swapped for characters that look like them.
 _LOOKALIKES = str.maketrans("*_~`>@", "∗＿∼ˋ＞＠")
@@ -32,7 +31,7 @@ def messages_of(reply: Reply, *, with_buttons: bool) -> Iterator[Outgoing]:
     """Yield the marked picture, then the text, of which the last part carries the buttons."""
     if reply.type == "check" and (picture := reply.picture):
         yield {"picture_url": picture.url, "tall": picture.height > TALLEST_PHOTO * picture.width}
-    runs, menu = list(_marked_up(runs_of(reply))), MENU.get(reply.locale, MENU["en"])
+    runs, menu = list(_marked_up(runs_of(reply))), phrases(reply.locale)["button"]["menu"]
     choices = list(_choices(reply.buttons, menu)) if with_buttons else []
     above = ""
     if choices and (parts := in_parts(runs, LONGEST_ABOVE_BUTTONS, utf16_length)):
@@ -102,8 +101,7 @@ def _choices(buttons: Sequence[Button], menu: str) -> Iterator[Outgoing]:
 
 def _title(button: Button) -> str:
     """Make a title harmless, as a press repeats it in the chat."""
-    runs = runs_of(TextReply(text=button.title, locale="en"))
-    return _joined([Run(_on_one_line(run.text)) for run in runs]) or "…"
+    return _joined([Run(_on_one_line(disarmed(button.title)))]) or "…"
 
 
 def _cut(text: str, most: int) -> str:

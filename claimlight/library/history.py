@@ -22,16 +22,27 @@ def _count(table: Any) -> Any:
     return select(func.count()).where(table.c.act_id == acts.c.id).scalar_subquery()
 
 
+_FIRST_CLAIM = (
+    select(fact_checks.c.claim)
+    .join(changes, changes.c.fact_check_id == fact_checks.c.id)
+    .where(changes.c.act_id == acts.c.id)
+    .limit(1)
+    .scalar_subquery()
+)
 _ACTS = select(
     *acts.c["id", "created", "who", "summary"],
     _count(changes).label("changed"),
     _count(reports).label("resolved"),
+    _FIRST_CLAIM.label("claim"),
 ).order_by(acts.c.id.desc())
 
 
 @dataclass(frozen=True)
 class PastAct:
-    """An act, with the number of fact-checks that it `changed` and of reports that it resolved."""
+    """An act, with the number of fact-checks that it `changed` and of reports that it resolved.
+
+    `claim` is that of one of those fact-checks, if it is still in the library.
+    """
 
     id: int
     created: datetime
@@ -39,6 +50,7 @@ class PastAct:
     summary: str
     changed: int
     resolved: int
+    claim: str | None
 
 
 class Reverted(NamedTuple):

@@ -51,7 +51,7 @@ def test_a_stale_form_is_refused_with_its_draft_and_every_change_is_signed(edito
     assert (bo.status, empty_library.get(1).explanation) == (409, "Ada's reason.")
     assert "Saved" in bo.press("Save")
     assert "has been changed" in bo.send(*removal)
-    assert "Edited fact-check 1 Bo" in ada.open("/editor/history")
+    assert "Edited fact-check 1 The ferry is free Bo" in ada.open("/editor/history")
     assert "Ada's reason. Bo's reason." in ada.open("/editor/history/3")
     ada.press("Revert this whole change")
     assert empty_library.get(1).explanation == "Ada's reason."

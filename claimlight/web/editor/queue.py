@@ -12,6 +12,7 @@ from claimlight.desk.fact_check_form import Fields
 from claimlight.desk.reports import Label, Reported
 from claimlight.errors import InputError
 from claimlight.results import evidence_of
+from claimlight.storage.schema import sources
 from claimlight.tables.writing import write_records
 from claimlight.web.editor.context import (
     desk,
@@ -37,7 +38,8 @@ GONE = "that rumour has left the queue; another editor may have resolved it"
 def waiting() -> str:
     unanswered = sum(day.unanswered for day in desk().counts.by_day(7))
     page = desk().reports.queue(*search_and_page())
-    return render_template("queue.html", page=page, unanswered=unanswered)
+    failing = desk().sources.all(sources.c.has_failed)
+    return render_template("queue.html", page=page, unanswered=unanswered, failing=failing)
 
 
 @pages.get("/queue/<rumour>")
