@@ -9,7 +9,7 @@ from flask_cors import CORS
 PREFLIGHT_SECONDS = 600
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' data: blob:; base-uri 'none'; form-action 'self'"
+    "img-src 'self' data:; base-uri 'none'; form-action 'self'"
 )
 # They hold nothing private. On a site that is not allowed, the widget can then say so.
 _OPEN_TO_ALL = {"static", "widget.script", "widget.origin", "api.openapi"}

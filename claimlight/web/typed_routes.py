@@ -111,7 +111,7 @@ def _form() -> dict[str, Any]:
     except RequestEntityTooLarge as error:
         limit = f"a picture may have {LARGEST_BYTES // 2**20} MB"
         raise PictureTooLargeError(f"the request is too large; {limit}") from error
-    given = {name: value for name, value in fields.items() if value.strip()}
+    given = {name: one.replace("\r\n", "\n") for name, one in fields.items() if one.strip()}
     return given | {"image": None if file is None else file.read()}
 
 
