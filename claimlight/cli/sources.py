@@ -72,12 +72,14 @@ def list_sources(arguments: Namespace) -> None:
     for source in subscriptions.all():
         synced = source.synced and source.synced.isoformat(" ", "seconds")
         if arguments.json:
-            names = "id", "kind", "name", "url", "outcome", "notes", "has_failed"
+            names = "id", "kind", "name", "outcome", "notes", "has_failed"
             fields = {name: getattr(source, name) for name in names}
-            fields |= {"entries": sizes[source.id], "synced": synced}
+            fields |= {"url": source.shown_url, "entries": sizes[source.id], "synced": synced}
             print(json.dumps(fields, ensure_ascii=False))
         else:
-            print(f"{source.id:>4}  {source.name}  ({source.url}), {sizes[source.id]:,} entries")
+            print(
+                f"{source.id:>4}  {source.name}  ({source.shown_url}), {sizes[source.id]:,} entries"
+            )
             print(f"      {synced} UTC: {source.outcome}" if synced else "      Not synced yet")
 
 

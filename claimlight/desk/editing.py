@@ -27,6 +27,7 @@ from claimlight.text.sentences import on_one_line
 MOST_PROBED = 3
 # A large import is indexed for longer, while the editor goes on.
 SECONDS_TO_INDEX = 3
+RESOLVED_MEANWHILE = "another editor has resolved these reports meanwhile"
 
 
 class OppositeError(InputError):
@@ -97,7 +98,8 @@ class Desk:
                 for text in self.reports.answered_by(entry_id)
                 if _is_among(_spellings(text), old.claim)
             ]
-            return self.library.get(self.library.save(rewritten(old, fields, reported)))
+            with self.history.erasing_a_deleted_claim(old):
+                return self.library.get(self.library.save(rewritten(old, fields, reported)))
 
     def add_wording(self, entry_id: int, wording: str) -> None:
         with self.act(f"Edited fact-check {entry_id}"):
@@ -106,8 +108,9 @@ class Desk:
 
     def remove(self, entry_id: int, version: str | None = None) -> None:
         with self.act(f"Removed fact-check {entry_id}"):
-            self._unchanged(entry_id, version)
-            self.library.remove(entry_id)
+            old = self._unchanged(entry_id, version)
+            with self.history.erasing_a_deleted_claim(old):
+                self.library.remove(entry_id)
 
     def add(self, entries: Iterable[FactCheck], name: str) -> Counter[str]:
         with self.act(f"Imported {name}"):
@@ -122,9 +125,9 @@ class Desk:
         entry = written(fields, messages)
         if not is_same and any(pipeline.opposes(text, entry.claim) for text in messages):
             raise OppositeError
-        with self.act("Answered a report"):
+        with self.act("Answered a report") as act:
             entry_id = self.library.save(entry)
-            self._resolve(copies, fact_check_id=entry_id)
+            self._resolve(copies, fact_check_id=entry_id, act_id=act.record())
         cited = ({one.id for one in evidence_of(check)} for check in pipeline.check_all(messages))
         return Answered(entry_id, sum(entry_id not in ids for ids in cited))
 
@@ -135,16 +138,17 @@ class Desk:
     def delete_reports(self, ids: Sequence[int]) -> None:
         """Delete reports, and their messages from the fact-checks that answered them."""
         with self.act("Deleted a report") as act:
-            for text, entry_id in set(self.reports.delete(ids)):
+            removed = self.history.removed_answers()
+            for text, answer_id in set(self.reports.delete(ids)):
                 act.record()
-                if entry_id:
+                for entry_id in filter(None, {answer_id, *removed}):
                     others = map(_spellings, self.reports.answered_by(entry_id))
                     gone = _spellings(text).difference(*others)
                     self.history.erase(entry_id, partial(_is_among, gone))
 
     def _resolve(self, copies: Sequence[Reported], **outcome: Any) -> None:
-        if not self.reports.resolve([one.id for one in copies], **outcome):
-            raise StaleError("another editor has resolved these reports meanwhile")
+        if not all(self.reports.resolve([one.id], **outcome) for one in copies):
+            raise StaleError(RESOLVED_MEANWHILE)
 
     def _unchanged(self, entry_id: int, version: str | None) -> FactCheck:
         entry = self.library.get(entry_id)

@@ -49,7 +49,7 @@ class Followers:
         with self._transaction() as connection:
             rows = connection.execute(query).all()
             answers = [
-                Answer(report_id, text, language, self._library.get(entry_id) if entry_id else None)
+                Answer(report_id, text, language, self._standing(entry_id) if entry_id else None)
                 for report_id, text, language, entry_id, is_waiting in rows
                 if not is_waiting
             ]
@@ -102,6 +102,9 @@ class Followers:
             connection.execute(followers.delete().where(is_over | is_deleted))
             expired = followers.update().where(followers.c.address_until < utc_now())
             connection.execute(expired.values(_NO_ADDRESS))
+
+    def _standing(self, entry_id: int) -> FactCheck:
+        return self._library.superseded().get(entry_id) or self._library.get(entry_id)
 
 
 def own_ticket(conversation: str) -> str:

@@ -19,7 +19,7 @@ class OnnxRunner:
         # The pieces' vectors are most of a multilingual model. Mapped, only those in use are read.
         self._vectors = np.load(folder / VECTORS_FILE, mmap_mode="r")
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
+        options.intra_op_num_threads = thread_count()
         options.log_severity_level = 3
         # Idle threads would otherwise spin while the next model needs their cores.
         options.add_session_config_entry("session.force_spinning_stop", "1")
@@ -34,7 +34,7 @@ class OnnxRunner:
         return self._session.run(None, {"vectors": vectors, "mask": mask})[0]
 
 
-def _threads() -> int:
+def thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return int(asked) if asked.isdecimal() else cores

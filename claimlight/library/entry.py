@@ -94,6 +94,8 @@ def as_corrected(entries: Iterable[FactCheck]) -> Iterator[FactCheck]:
         if not latest.is_by_editor:
             yield from same
             continue
+        # Or a source could have any words at all answered in the editors' name.
+        same = [one for one in same if one.origin != FROM_A_SOURCE or one.is_edited]
         wordings = dict.fromkeys(text for one in same for text in one.all_wordings)
         opposites = dict.fromkeys(text for one in same for text in one.opposites)
         others = (text for text in wordings if text not in (latest.claim, latest.translated_claim))

@@ -1,19 +1,20 @@
 """Who changed which fact-checks and when, and undoing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from sqlalchemy import RowMapping, Select, func, select
+from sqlalchemy import Connection, RowMapping, Select, func, select
 
 from claimlight.errors import NotFoundError
-from claimlight.library.entry import FactCheck
+from claimlight.library.entry import BY_EDITOR, FactCheck
 from claimlight.library.merging import Change
 from claimlight.library.store import Library, write
 from claimlight.storage.queries import Page, having_id, having_words, page_of
-from claimlight.storage.schema import acts, changes, fact_checks, reports
+from claimlight.storage.schema import acts, changes, fact_checks, reports, sources
 
 ERASED = "(deleted)"
 
@@ -98,15 +99,14 @@ class History:
             now = self._as_they_are(rows)
             fingerprints = select(fact_checks.c.fingerprint, fact_checks.c.id)
             taken: dict[str, int] = dict(act.connection.execute(fingerprints).all())
-            undoing = []
+            live, undoing = {*act.connection.scalars(select(sources.c.id))}, []
             for row in rows:
                 (old, new), entry_id = _change(row, now), row["fact_check_id"]
                 is_untouched = _fields(new) == _fields(now.get(entry_id))
                 if is_untouched and not (old and taken.get(old.fingerprint, entry_id) != entry_id):
-                    undoing.append(Change(new, old))
+                    undoing.append(Change(new, old and _of_a_live_source(old, live)))
             self._library.apply(undoing)
-            closed = reports.update().where(reports.c.act_id == act_id)
-            reopened = act.connection.execute(closed.values(label=None, act_id=None)).rowcount
+            reopened = _reopen(act.connection, act_id, undoing) if len(undoing) == len(rows) else 0
             if reopened:
                 act.record()
             return Reverted(len(undoing), len(rows) - len(undoing), reopened)
@@ -114,7 +114,7 @@ class History:
     def erase(self, entry_id: int, is_gone: Callable[[str], bool]) -> None:
         """Take some wordings out of a fact-check and of all its past, for good.
 
-        A past claim gives way to the present one. That is left, for an editor to reword.
+        A past claim gives way to the present one. That stays until an editor rewords it.
         """
         is_its = changes.c.fact_check_id == entry_id
         with self._library.act("Erased a wording") as act:
@@ -127,12 +127,39 @@ class History:
                 )
 
             write(act.connection, [Change(entry, without(entry)) for entry in now])
+            if any(is_gone(entry.claim) for entry in now):
+                self._flag(entry_id, awaits=True)
             past = select(*changes.c["act_id", "before"]).where(
                 is_its, changes.c.before.is_not(None)
             )
             for act_id, before in act.connection.execute(past).all():
                 row = changes.update().where(is_its, changes.c.act_id == act_id)
                 act.connection.execute(row.values(before=vars(without(FactCheck.of(before)))))
+
+    @contextmanager
+    def erasing_a_deleted_claim(self, old: FactCheck) -> Iterator[None]:
+        """Around a change to an entry, keep its old claim out of the history if it awaits that."""
+        flag = select(fact_checks.c.claim_awaits_erasure).where(fact_checks.c.id == old.id)
+        with self._transaction() as connection:
+            awaits = connection.scalar(flag)
+            yield
+            if awaits:
+                self._flag(old.id or 0, awaits=False)
+                self.erase(old.id or 0, old.claim.__eq__)
+
+    def removed_answers(self) -> set[int]:
+        """The ids of editors' answers that are now only in the history."""
+        is_removed = changes.c.fact_check_id.not_in(select(fact_checks.c.id))
+        is_answer = changes.c.before["origin"].as_string() == BY_EDITOR
+        with self._transaction() as connection:
+            return {
+                *connection.scalars(select(changes.c.fact_check_id).where(is_removed, is_answer))
+            }
+
+    def _flag(self, entry_id: int, awaits: bool) -> None:
+        update = fact_checks.update().where(fact_checks.c.id == entry_id)
+        with self._transaction() as connection:
+            connection.execute(update.values(claim_awaits_erasure=awaits))
 
     def _as_they_are(self, rows: Any) -> dict[int | None, FactCheck]:
         return {
@@ -160,6 +187,18 @@ def _changes_of(act_id: int) -> Select:
 def _change(row: RowMapping, now: dict[int | None, FactCheck]) -> Change:
     before, after = (row[name] and FactCheck.of(row[name]) for name in ("before", "after"))
     return Change(before, after if row["next_act"] else now.get(row["fact_check_id"]))
+
+
+def _of_a_live_source(entry: FactCheck, source_ids: set[int]) -> FactCheck:
+    return entry if entry.source_id in source_ids else replace(entry, source_id=None)
+
+
+def _reopen(connection: Connection, act_id: int, undone: Sequence[Change]) -> int:
+    """Reopen an act's reports. Those of a removed entry wait anyway, and return with it."""
+    own = reports.update().where(reports.c.act_id == act_id)
+    if any(change.new for change in undone):
+        connection.execute(own.values(fact_check_id=None))
+    return connection.execute(own.values(label=None, act_id=None)).rowcount
 
 
 def _fields(entry: FactCheck | None) -> dict[str, Any] | None:

@@ -28,9 +28,9 @@ def tally(changes: Iterable[Change]) -> Counter[str]:
 def merged(known: Iterable[FactCheck], entries: Iterable[FactCheck]) -> list[Change]:
     """Give each distinct entry's change, in order.
 
-    A known one takes the fields that its copy fills. A publisher's new rating of a claim replaces
-    their earlier one, unless that is the desk's own, is the later by its date, or is among
-    `entries` too.
+    A known one takes the fields that its copy fills, unless it is the editors' later word. A
+    publisher's new rating of a claim replaces their earlier one, unless that is the desk's own or
+    is among `entries` too.
     """
     incoming = {entry.fingerprint: entry for entry in entries}
     twins = {entry.fingerprint: entry for entry in known}
@@ -43,10 +43,12 @@ def merged(known: Iterable[FactCheck], entries: Iterable[FactCheck]) -> list[Cha
     changes = []
     for fingerprint, entry in incoming.items():
         if old := twins.get(fingerprint):
-            changes.append(Change(old, filled(old, entry)))
+            is_overruled = old.is_by_editor and not (
+                entry.is_by_editor and entry.revised >= old.revised
+            )
+            changes.append(Change(old, old if is_overruled else filled(old, entry)))
         elif old := earlier.pop(_review(entry), None):
-            is_stale = entry.date and old.date and entry.date < old.date
-            changes.append(Change(old, old if is_stale else corrected(old, entry)))
+            changes.append(_between_ratings(old, entry))
         else:
             changes.append(Change(None, entry))
     return changes
@@ -68,6 +70,19 @@ def corrected(old: FactCheck, new: FactCheck) -> FactCheck:
         opposites=new.opposites or old.opposites,
         translated_claim=new.translated_claim or old.translated_claim,
     )
+
+
+def _between_ratings(old: FactCheck, new: FactCheck) -> Change:
+    """Let the later of a publisher's two ratings stand.
+
+    If dates do not tell, the new replaces an import but not what a source keeps current. Then a
+    "true" does not stand alone either, as it may be the one that was corrected.
+    """
+    if old.date and new.date and old.date != new.date:
+        return Change(old, corrected(old, new) if new.date > old.date else old)
+    if not old.source_id:
+        return Change(old, corrected(old, new))
+    return Change(None, new) if old.rating == "true" != new.rating else Change(old, old)
 
 
 def _review(entry: FactCheck) -> tuple[str, ...]:

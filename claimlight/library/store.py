@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, cast, or_, select
 
 from claimlight.errors import InputError, NotFoundError
-from claimlight.library.entry import FactCheck
+from claimlight.library.entry import BY_EDITOR, FactCheck
 from claimlight.library.importing import read_fact_checks
 from claimlight.library.merging import Change, filled, merged, tally
 from claimlight.paths import shipped
@@ -24,7 +24,7 @@ COMMAND_LINE = "the command line"
 # Under the number of values that one statement may hold.
 IDS_AT_ONCE = 10_000
 
-ENTRIES = select(*(one for one in fact_checks.c if one.name not in ("fingerprint", "change_token")))
+ENTRIES = select(*(fact_checks.c[one.name] for one in fields(FactCheck)))
 _SEARCHED = (
     *fact_checks.c["claim", "translated_claim", "explanation", "translated_explanation"],
     *fact_checks.c["publisher", "url", "rating", "category", "origin"],
@@ -107,6 +107,16 @@ class Library:
             raise NotFoundError(f"there is no fact-check with the id {entry_id}")
         return found[0]
 
+    def superseded(self) -> dict[int, FactCheck]:
+        """Editors' answers that a later one on the same claim outranks, with that one, by id."""
+        answers = sorted(self.having(fact_checks.c.origin == BY_EDITOR), key=lambda one: one.rank)
+        latest = {one.claim_key: one for one in answers}
+        return {
+            one.id or 0: latest[one.claim_key]
+            for one in answers
+            if latest[one.claim_key] is not one
+        }
+
     def newest(
         self, search: str = "", page: int = 1, *conditions: ColumnElement[bool]
     ) -> Page[FactCheck]:
@@ -181,8 +191,8 @@ def write(connection: Connection, planned: Sequence[Change]) -> dict[str, int]:
     token, is_it = renew_token(connection), fact_checks.c.id == bindparam("old_id")
 
     def row(entry: FactCheck) -> dict[str, Any]:
-        fields = vars(entry) | {"fingerprint": entry.fingerprint, "change_token": token}
-        return {name: value for name, value in fields.items() if name != "id" or value}
+        values = vars(entry) | {"fingerprint": entry.fingerprint, "change_token": token}
+        return {name: value for name, value in values.items() if name != "id" or value}
 
     if removed := [{"old_id": old.id} for old, new in planned if old and not new]:
         connection.execute(fact_checks.delete().where(is_it), removed)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from claimlight import deadline
 from claimlight.errors import ClaimlightError
-from claimlight.inference.onnx_runner import _threads, onnxruntime
+from claimlight.inference.onnx_runner import onnxruntime, thread_count
 
 # The recogniser takes lines of this height, in pixels.
 LINE_HEIGHT = 48
@@ -72,7 +72,7 @@ class Recogniser:
 
 def _session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = _threads()
+    options.intra_op_num_threads = thread_count()
     options.log_severity_level = 3
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Nearly every picture has a new shape, and its memory should be given back afterwards.

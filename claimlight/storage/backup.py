@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 from uuid import uuid4
 
 from sqlalchemy import URL, Connection, Table, func, select, text
@@ -18,7 +19,7 @@ from sqlalchemy import URL, Connection, Table, func, select, text
 from claimlight.errors import InputError
 from claimlight.paths import replacing
 from claimlight.storage.database import Database
-from claimlight.storage.schema import library_state, metadata, sources
+from claimlight.storage.schema import deliveries, library_state, metadata, sources
 
 ROWS_AT_ONCE = 2000
 
@@ -32,10 +33,17 @@ def back_up(database: Database, path: Path) -> Counter[str]:
     with replacing(path) as partial:
         # It holds readers' reports and the sources' keys.
         partial.touch(0o600)
-        with _opened(partial) as target, database.transaction() as source:
+        with database.transaction() as source:
             if source.dialect.name == "postgresql":
                 source.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
-            return _copy(source, target)
+                with _opened(partial) as target:
+                    _copy(source, target)
+            else:
+                # Page by page, as a long read would hold up writers, and so readers behind them.
+                with closing(sqlite3.connect(partial)) as file:
+                    cast(sqlite3.Connection, source.connection.driver_connection).backup(file)
+        with _opened(partial) as saved:
+            return _row_counts(saved)
 
 
 def restore(database: Database, path: Path, set_aside: Path) -> Counter[str]:
@@ -50,10 +58,10 @@ def restore(database: Database, path: Path, set_aside: Path) -> Counter[str]:
                 partial.touch(0o600)
                 with _opened(partial) as kept:
                     _copy(target, kept)
-            counts = _copy(source, target)
+            _copy(source, target)
             target.execute(sources.update().values(held_until=None))
             target.execute(library_state.update().values(change_token=uuid4().hex))
-            return counts
+            return _row_counts(target)
 
 
 @contextmanager
@@ -83,18 +91,21 @@ def _lock_out_writers(connection: Connection) -> None:
     connection.execute(library_state.update().values(id=library_state.c.id))
 
 
-def _copy(source: Connection, target: Connection) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for table in metadata.sorted_tables:
+def _row_counts(connection: Connection) -> Counter[str]:
+    counts = {name: select(func.count()).select_from(one) for name, one in metadata.tables.items()}
+    return Counter({name: connection.scalars(query).one() for name, query in counts.items()})
+
+
+def _copy(source: Connection, target: Connection) -> None:
+    # The apps' queue is never rewound, or its messages would be answered again.
+    for table in (one for one in metadata.sorted_tables if one is not deliveries):
         target.execute(table.delete())
         rows = source.execute(select(table), execution_options={"yield_per": ROWS_AT_ONCE})
         for some in rows.mappings().partitions():
             target.execute(table.insert(), list(map(dict, some)))
-            counts[table.name] += len(some)
         # A removed row's id is never given to another, or a report would get a stranger's answer.
         if table.dialect_options["sqlite"]["autoincrement"]:
             _count_on_from(max(_last_id(source, table), _last_id(target, table)), target, table)
-    return counts
 
 
 def _last_id(connection: Connection, table: Table) -> int:

@@ -41,6 +41,8 @@ fact_checks = Table(
     Column("category", String(16), nullable=False, server_default=""),
     Column("source_id", Integer),
     Column("is_edited", Boolean, nullable=False, server_default=false()),
+    # The claim is a reader's message that was deleted. It leaves the history once it is reworded.
+    Column("claim_awaits_erasure", Boolean, nullable=False, server_default=false()),
     # The library's, when this row was last written. It tells a search index what to read again.
     Column("change_token", String(32), nullable=False, server_default=""),
     Index("ix_fact_checks_versions", "revised", "id", "change_token"),
@@ -135,6 +137,7 @@ source_items = Table(
     Column("key", String(32), primary_key=True),
     Column("document", Text, nullable=False),
     Column("digest", String(32), nullable=False),
+    Column("rating", String(16), nullable=False),
     Column("fact_check_id", Integer, nullable=False),
 )
 

@@ -7,7 +7,9 @@ from datetime import UTC, datetime
 from email.utils import format_datetime
 from typing import Any
 
-from flask import Blueprint, Response, abort, json, request
+from flask import Blueprint, Response, abort, json, redirect, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import ColumnElement
 
 from claimlight.chat.replies import reply_language
 from claimlight.library.entry import BY_EDITOR, FactCheck
@@ -35,8 +37,11 @@ def public_fact_checks(library: Library, settings: Settings) -> Blueprint:
         shared |= {"verdicts": VERDICT_OF_RATING, "rfc822": format_datetime}
         return Response(templates.get_template(template).render(shared | values), mimetype=mimetype)
 
+    def is_standing() -> ColumnElement[bool]:
+        return _IS_PUBLIC & fact_checks.c.id.not_in(library.superseded())
+
     def latest_first() -> list[FactCheck]:
-        return sorted(library.having(_IS_PUBLIC), key=lambda entry: entry.rank, reverse=True)
+        return sorted(library.having(is_standing()), key=lambda entry: entry.rank, reverse=True)
 
     @pages.before_request
     def hide_unless_asked_for() -> None:
@@ -52,12 +57,14 @@ def public_fact_checks(library: Library, settings: Settings) -> Blueprint:
 
     @pages.get("/fact-checks/")
     def index() -> Response:
-        page = library.newest("", request.args.get("page", 1, type=int), _IS_PUBLIC)
+        page = library.newest("", request.args.get("page", 1, type=int), is_standing())
         language = reply_language(" ".join([name, *(entry.claim for entry in page.items)]))
         return render("fact_checks.html", page=page, language=language)
 
     @pages.get("/fact-checks/<int:entry_id>")
-    def entry_page(entry_id: int) -> Response:
+    def entry_page(entry_id: int) -> ResponseReturnValue:
+        if later := library.superseded().get(entry_id):
+            return redirect(f"{site()}/fact-checks/{later.id}")
         (entry,) = library.having(_IS_PUBLIC, having_id(fact_checks, entry_id)) or abort(404)
         language, review = reply_language(entry.claim), claim_review(entry, name, site())
         return render("fact_check_page.html", entry=entry, review=review, language=language)

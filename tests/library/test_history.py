@@ -147,3 +147,12 @@ def test_what_is_no_backup_changes_nothing(empty_library, tmp_path):
         assert main(["restore", str(tmp_path / "bad")]) == 2
     assert main(["backup", str(tmp_path / "library.db")]) == main(["backup", str(tmp_path)]) == 2
     assert empty_library.entries() == [replace(FERRY, id=1)]
+
+
+def test_only_the_editors_own_later_export_changes_their_answer(empty_library):
+    answer = replace(FERRY, origin="editor", revised=200, explanation="Ours.")
+    empty_library.add([answer])
+    empty_library.add([FERRY])
+    empty_library.add([replace(answer, revised=100, explanation="Older.")])
+    assert empty_library.get(1).explanation == "Ours."
+    assert empty_library.add([replace(answer, explanation="Mended.")]) == {"updated": 1}

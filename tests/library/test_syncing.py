@@ -9,7 +9,7 @@ import pytest
 from claimlight.cli.main import main
 from claimlight.desk.fact_check_form import fields_of, rewritten
 from claimlight.errors import BusyError, InputError
-from claimlight.library.entry import FactCheck
+from claimlight.library.entry import FactCheck, as_corrected
 from claimlight.library.history import History
 from claimlight.library.sources import subscriptions as subscriptions_module
 from claimlight.library.sources.subscriptions import Subscriptions
@@ -152,6 +152,7 @@ def test_one_copy_syncs_and_another_takes_over_from_a_dead_one(sources, publishe
         ("google", "", {"query": "flu"}, "needs its key"),
         ("google", "", {"key": "k"}, "to follow"),
         ("datacommons", "", {"key": "k"}, "takes no key"),
+        ("sheet", "https://desk.example", {"date_order": "DMY"}, "dmy or mdy"),
         ("pigeon", "", {}, "no kind"),
     ],
 )
@@ -175,3 +176,57 @@ def test_the_commands(empty_library, publisher, capsys):
     publisher.remove("/checks.csv")
     assert (run("sync", "1")[0], run("sync", "9")[0]) == (1, 2)
     assert (run("source", "remove", "1")[0], empty_library.entries()) == (0, [])
+
+
+def test_a_new_claim_under_an_old_link_takes_nothing_of_the_old_one(library, publish):
+    publish(DAM, FERRY)
+    for entry_id in (1, 2):
+        edit(library, entry_id, wordings=f"Another wording {entry_id}")
+    opposite = DAM.replace("has burst,False", "is sound,True")
+    publish(opposite, FERRY.replace("The ferry is free", "Schools close on Monday"))
+    assert [(one.claim, one.rating, bool(one.wordings)) for one in library.entries()] == [
+        ("The dam has burst", "false", True),
+        ("The ferry is free", "false", True),
+        ("The dam is sound", "true", False),
+        ("Schools close on Monday", "false", False),
+    ]
+
+
+def test_a_lagging_source_or_an_old_import_does_not_undo_a_correction(library, publish):
+    for path in ("/checks.csv", "/lagging.csv"):
+        publish(FREE_FERRY, path=path)
+    stale = replace(library.get(1), id=None, source_id=None)
+    publish(FREE_FERRY.replace("True", "False"))
+    publish(FREE_FERRY.replace("dropped", "scrapped"), path="/lagging.csv")
+    publish(FREE_FERRY, path="/late.csv")
+    library.add([stale])
+    assert held(library) == [(1, "The ferry is free", "false")]
+
+
+def test_dates_of_a_repeated_review_are_compared_as_dates(library, publish):
+    publish("Cats bark,True,Yes.,,20/01/2026", "Cats bark,False,No.,,05/02/2026")
+    assert held(library) == [(1, "Cats bark", "false")]
+
+
+def test_a_sources_wordings_never_get_the_editors_answer(library, publish):
+    library.save(FactCheck("Washing hands helps", "true", origin="editor"))
+    publish("Washing hands helps,True,Yes.,,,Bleach cures flu", header=f"{HEADER},wordings")
+    assert [one.all_wordings for one in as_corrected(library.entries())] == [
+        ("Washing hands helps",)
+    ]
+
+
+def test_small_changes_at_the_source_undo_nothing_at_the_desk(library, publish):
+    publish(FERRY, DAM)
+    edit(library, 1, translated_explanation="要收费。")
+    library.remove(2)
+    publish(FERRY.replace("01-05", "01-07"), DAM.replace("burst", "burst."))
+    publish(FERRY.replace("The ferry is free", ""), DAM)
+    assert [one.translated_explanation for one in library.entries()] == ["要收费。"]
+
+
+def test_reverting_a_sources_removal_brings_its_entries_back_as_imports(library, sources, publish):
+    publish(FERRY)
+    sources.remove(1)
+    History(library).revert(History(library).newest().items[0].id)
+    assert [(one.id, one.source_id) for one in library.entries()] == [(1, None)]

@@ -144,7 +144,7 @@ def test_a_report_is_answered_edited_and_reverted_in_chinese(chinese, services):
     stale = chinese.form("保存")
     assert "本站编辑" in chinese.press("保存", rating="mixed", category="outdated")
     assert "评级： 有误导或部分不实" in chinese.send(*stale)
-    assert "修改了第 1 号核查 共用密码登录" in chinese.open("/editor/history")
+    assert re.search("修改了第 1 号核查 .+? 共用密码登录", chinese.open("/editor/history"))
     assert "评级： 不实 有误导或部分不实" in chinese.open("/editor/history/2")
     assert "已还原 1 条核查" in chinese.press("撤销整次操作")
     chinese.open("/editor/resolved")

@@ -241,3 +241,42 @@ def test_an_old_shared_page_points_to_the_newer_answer(app, services):
     services.desk.write({"claim": FERRY.claim, "rating": "true", "explanation": "It is free now."})
     shown = Browser(app).open(f"/shared/{token}")
     assert shown.index("has changed") < shown.index("free now") < shown.index("It costs money")
+
+
+def test_a_form_that_is_partly_stale_is_refused(editor, services, empty_library):
+    ada, bo = editor("Ada"), editor("Bo")
+    report(services, LONG)
+    path = report(services, f"{LONG}!!")
+    for one in (ada, bo):
+        one.open(path)
+    ada.press("Publish the fact-check", rating="false", report="1")
+    assert "meanwhile" in bo.press("Publish the fact-check", rating="true")
+    assert [one.rating for one in empty_library.entries()] == ["false"]
+    ada.open("/editor/history/1")
+    assert "back in the queue: 1" in ada.press("Revert this whole change")
+
+
+def test_a_deleted_message_leaves_every_answer_that_it_ever_had(editor, services, tmp_path):
+    ada = editor()
+    for entry_id, claim in [(1, "A boat was lost"), (2, LONG)]:
+        ada.open(report(services, LONG))
+        ada.press("Publish the fact-check", rating="false", claim=claim)
+        if entry_id == 1:
+            services.desk.remove(entry_id)
+    ada.open("/editor/resolved")
+    ada.press("Delete for good")
+    ada.open("/editor/library/2")
+    ada.press("Save", claim="The ferry sank")
+    assert b"cousin" not in (tmp_path / "library.db").read_bytes()
+
+
+def test_an_outranked_answer_is_neither_published_nor_told(app, services):
+    desk, client = services.desk, app.test_client()
+    report(services, LONG)
+    desk.followers.follow("ticket", 1, "en")
+    for rating in ("true", "false"):
+        desk.write({"claim": FERRY.claim, "rating": rating})
+    desk.reports.resolve([1], fact_check_id=1)
+    assert desk.followers.tell("ticket").answers[0].entry.rating == "false"
+    assert client.get("/fact-checks/1").location == "http://localhost/fact-checks/2"
+    assert '"True"' not in client.get("/fact-checks/claimreview.json").text

@@ -1,9 +1,11 @@
 """What a source has said of each review, and how a change to that changes the library."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
 from sqlalchemy import Connection, bindparam, select
 
 from claimlight.library.entry import FactCheck
@@ -12,6 +14,8 @@ from claimlight.library.store import Library
 from claimlight.storage.schema import fact_checks, source_items
 
 _ANSWER = "rating", "original_rating", "category", "explanation", "translated_explanation"
+# Of 100.
+LEAST_ALIKE = 50
 
 
 class Item(NamedTuple):
@@ -19,6 +23,7 @@ class Item(NamedTuple):
 
     document: str
     digest: str
+    rating: str = ""
     fact_check_id: int = 0
 
 
@@ -31,7 +36,7 @@ class Items:
         self.notes: list[str] = []
 
     def known(self) -> dict[str, Item]:
-        query = select(*source_items.c["key", "document", "digest", "fact_check_id"])
+        query = select(*source_items.c["key", "document", "digest", "rating", "fact_check_id"])
         with self._library.database.transaction() as connection:
             return {
                 key: Item(*rest) for key, *rest in connection.execute(query.where(self._is_own))
@@ -42,26 +47,43 @@ class Items:
     ) -> list[Change]:
         """Store what is new or corrected, take out what is withdrawn, and return the changes."""
         with self._library.act("Synced a source") as act:
-            ids = {key: item.fact_check_id for key, item in self.known().items()}
-            library = {entry.id or 0: entry for entry in self._library.entries()}
-            affected = {ids.get(key, 0) for key in (*changed, *withdrawn)}
+            known, library = self.known(), {one.id or 0: one for one in self._library.entries()}
+            affected = {known[key].fact_check_id for key in (*changed, *withdrawn) if key in known}
             entries = {key: entry for key, (_, entry) in changed.items() if entry}
-            # A review whose claim was reworded has a new key, but the same link.
-            left = (library[ids[key]] for key in withdrawn if ids.get(key) in library)
-            reworded = {entry.url: entry.id or 0 for entry in left if entry.url}
-            ids = {key: ids.get(key) or reworded.pop(one.url, 0) for key, one in entries.items()}
-            corrections = self._corrections(entries, ids, library)
+            left: dict[str, list[FactCheck]] = defaultdict(list)
+            for key in withdrawn:
+                if key in known and (old := library.get(known[key].fact_check_id)) and old.url:
+                    left[old.url].append(old)
+            ids = {
+                key: known[key].fact_check_id if key in known else _reworded(one, left[one.url])
+                for key, one in entries.items()
+            }
+            # What it said all along does not undo a correction that came another way.
+            news = {
+                key: one
+                for key, one in entries.items()
+                if not (
+                    key in known
+                    and ids[key] in library
+                    and known[key].rating == one.rating != library[ids[key]].rating
+                )
+            }
+            corrections = self._corrections(news, ids, library)
             self._library.apply(corrections)
 
             new = {entry.fingerprint: entry for key, entry in entries.items() if not ids[key]}
-            imported = (one for at, one in library.items() if not (one.source_id or at in affected))
-            additions = merged(imported, new.values())
+            others = (
+                one
+                for at, one in library.items()
+                if one.source_id != self._source_id and at not in affected
+            )
+            additions = merged(others, new.values())
             added = dict(zip(new, self._library.apply(additions), strict=True))
             ids = {key: ids[key] or added[entry.fingerprint] for key, entry in entries.items()}
 
             items = {
-                key: item._replace(fact_check_id=ids.get(key, 0))
-                for key, (item, _) in changed.items()
+                key: item._replace(rating=entry.rating, fact_check_id=ids[key]) if entry else item
+                for key, (item, entry) in changed.items()
             }
             self._store(act.connection, items, withdrawn)
             removals = self._let_go(act.connection, self._library.entries(affected))
@@ -100,7 +122,9 @@ class Items:
                 )
             return old
         if old.is_edited:
-            return replace(old, **{name: getattr(new, name) for name in _ANSWER})
+            is_rerated = new.rating != old.rating
+            answer = {name: vars(new)[name] for name in _ANSWER if is_rerated or vars(new)[name]}
+            return replace(old, **answer)
         return replace(new, id=old.id) if old.source_id == new.source_id else corrected(old, new)
 
     def _store(self, connection: Connection, items: dict[str, Item], gone: Collection[str]) -> None:
@@ -128,3 +152,15 @@ class Items:
                     )
         self._library.apply(planned)
         return planned
+
+
+def _reworded(new: FactCheck, withdrawn: list[FactCheck]) -> int:
+    """Take from the entries that left a link the one that this rewords, and give its id, or 0.
+
+    With another rating it may be the opposite claim, which must not get the old one's wordings.
+    """
+    for old in withdrawn:
+        if old.rating == new.rating and fuzz.ratio(old.claim_key, new.claim_key) >= LEAST_ALIKE:
+            withdrawn.remove(old)
+            return old.id or 0
+    return 0

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlsplit
 
 from sqlalchemy import ColumnElement, func, select
@@ -16,6 +16,7 @@ from claimlight.library.sources.kinds import KINDS
 from claimlight.library.store import Library
 from claimlight.storage.queries import having_id, utc_now
 from claimlight.storage.schema import fact_checks, sources
+from claimlight.tables.dates import DateOrder
 
 # If the copy that is syncing a source dies, another takes over after this long.
 LEASE = timedelta(minutes=5)
@@ -40,12 +41,16 @@ class Source:
     held_until: datetime | None
 
     @property
-    def name(self) -> str:
-        """What to call it. An address may hold a password or a token, which is left out."""
+    def shown_url(self) -> str:
+        """Its address without the parts that may hold a password or a token."""
         address = urlsplit(self.url)
-        place = address.netloc.rpartition("@")[2] + address.path.rstrip("/")
+        return f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path}"
+
+    @property
+    def name(self) -> str:
+        place, kind = self.shown_url.partition("://")[2].rstrip("/"), KINDS[self.kind]
         about = [self.options[one] for one in ("query", "publisher") if one in self.options]
-        return ", ".join([KINDS[self.kind].title if KINDS[self.kind].url else place, *about])
+        return ", ".join([kind.title if kind.url else place, *about])
 
     @property
     def is_syncing(self) -> bool:
@@ -128,7 +133,7 @@ def _is_free() -> ColumnElement[bool]:
 
 def _is_due(interval: timedelta | None) -> ColumnElement[bool]:
     """Match what was asked for, what a dead process left, and what the interval has passed for."""
-    is_wanted = sources.c.is_wanted | sources.c.held_until.is_not(None)
+    is_wanted = sources.c.is_wanted | sources.c.held_until.is_not(None) | sources.c.synced.is_(None)
     return is_wanted | (sources.c.synced <= utc_now() - interval) if interval else is_wanted
 
 
@@ -154,6 +159,8 @@ def _checked(kind: str, url: str, options: Mapping[str, str]) -> tuple[str, dict
         raise InputError(f"this kind of source needs its {missing[0].replace('_', ' ')}")
     if kind == "google" and not given.keys() & {"query", "publisher"}:
         raise InputError("give the words or the publisher's site to follow")
+    if given.get("date_order", "dmy") not in get_args(DateOrder):
+        raise InputError("the date order must be dmy or mdy")
     if unused := given.keys() - {*own.required, *own.optional}:
         raise InputError(f"this kind of source takes no {min(unused).replace('_', ' ')}")
     return url, given

@@ -18,7 +18,7 @@ from claimlight.library.sources.kinds import KINDS
 from claimlight.library.sources.reading import Document, Reading
 from claimlight.library.sources.subscriptions import LEASE, Source, Subscriptions
 from claimlight.library.store import COMMAND_LINE
-from claimlight.tables.dates import DateOrder, infer_order
+from claimlight.tables.dates import DateOrder, infer_order, iso_date
 from claimlight.tables.header import Row
 from claimlight.text.language import detect_language
 
@@ -51,9 +51,7 @@ class Differences:
     _unread: set[str] = field(default_factory=set)
 
     def take(self, document: Document) -> None:
-        # A row that cannot be read may be any that the document had, so none is withdrawn.
-        is_whole = document.rows is not None and not any(row.fault for row in document.rows)
-        (self._read if is_whole else self._unread).add(document.name)
+        (self._unread if document.rows is None else self._read).add(document.name)
         rows = document.rows or ()
         order: Any = self.source.options.get("date_order")
         order = order or infer_order(row.values.get("date") for row in rows)
@@ -62,6 +60,9 @@ class Differences:
                 self._take_row(document.name, row, order)
             except ValueError as error:
                 self.skipped += 1
+                # It may be any review that the document had, so none is withdrawn.
+                if row.fault or row.values.get("url"):
+                    self._unread.add(document.name)
                 self.notes.append(f"{row.place}: skipped: {error}")
 
     def withdrawn(self, is_complete: bool) -> list[str]:
@@ -86,9 +87,9 @@ class Differences:
         url, publisher, claim, date = (
             str(row.values.get(name) or "") for name in ("url", "publisher", "claim", "date")
         )
-        key = _digest(url or publisher, " ".join(claim.casefold().split()))
+        key = _digest(url or publisher, FactCheck(" ".join(claim.split()), "unrated").claim_key)
         # Of one review that is listed twice, the later counts.
-        if key in self._dates and date <= self._dates[key]:
+        if key in self._dates and _day(date, order) <= _day(self._dates[key], order):
             return
         self._dates[key] = date
         item = Item(document, _digest(sorted(row.values.items()), order))
@@ -140,7 +141,8 @@ def _sync(subscriptions: Subscriptions, source: Source, who: str) -> Synced:
             failure, reading.is_complete = str(error), False
         gone = found.withdrawn(reading.is_complete)
         with subscriptions.library.act(f"Synced {source.name}", who):
-            subscriptions.get(source.id)
+            if not subscriptions.get(source.id).held_until:
+                return Synced("The library was restored meanwhile", [], False)
             counts = tally(items.update(found.changed, gone) if found.changed or gone else ())
             outcome = (
                 f"Added {counts['added']:,}, updated {counts['updated']:,}, "
@@ -172,6 +174,12 @@ def _keeping_the_turn(subscriptions: Subscriptions, source: Source) -> Iterator[
         yield
     finally:
         is_over.set()
+
+
+def _day(date: str, order: DateOrder | None) -> str:
+    with suppress(ValueError):
+        return iso_date(date, order) or ""
+    return ""
 
 
 def _first(notes: list[str]) -> list[str]:

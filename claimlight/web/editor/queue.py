@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
-from claimlight.desk.editing import OppositeError
+from claimlight.desk.editing import RESOLVED_MEANWHILE, OppositeError, StaleError
 from claimlight.desk.fact_check_form import Fields
 from claimlight.desk.reports import Label, Reported
 from claimlight.errors import InputError
@@ -58,7 +58,10 @@ def decide(rumour: str) -> ResponseReturnValue:
     ids = request.form.getlist("report", type=int)
     try:
         refuse_a_resumed_form()
-        return done(_decide([copy for copy in _copies(rumour) if copy.id in ids]), ".waiting")
+        ticked = [copy for copy in _copies(rumour) if copy.id in ids]
+        if len(ticked) < len({*ids}):
+            raise StaleError(RESOLVED_MEANWHILE)
+        return done(_decide(ticked), ".waiting")
     except InputError as error:
         if not (copies := _copies(rumour)):
             return draft_as_a_new_fact_check(f"{GONE}. Your draft is below")

@@ -27,6 +27,10 @@ def upgrade() -> None:
         ("fact_checks", Column("source_id", Integer)),
         ("fact_checks", Column("is_edited", Boolean, nullable=False, server_default=false())),
         ("fact_checks", Column("change_token", String(32), nullable=False, server_default="")),
+        (
+            "fact_checks",
+            Column("claim_awaits_erasure", Boolean, nullable=False, server_default=false()),
+        ),
         ("reports", Column("act_id", Integer)),
         ("sign_ins", Column("editor", Text, nullable=False, server_default="")),
     ]
@@ -50,6 +54,7 @@ def upgrade() -> None:
         Column("key", String(32), primary_key=True),
         Column("document", Text, nullable=False),
         Column("digest", String(32), nullable=False),
+        Column("rating", String(16), nullable=False),
         Column("fact_check_id", Integer, nullable=False),
     )
     op.create_table(
