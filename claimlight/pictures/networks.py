@@ -5,6 +5,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy.ndimage import binary_dilation, find_objects, label
 
 from claimlight import deadline
 from claimlight.errors import ClaimlightError
@@ -16,6 +17,8 @@ LINE_HEIGHT = 48
 STRIDE = 32
 STRIP, OVERLAP = 40 * STRIDE, 3 * STRIDE
 MOST_OUTLINES = 5000
+# Of 255.
+FAINTEST_INK = 12
 # The recogniser leans towards seeing nothing, and so loses spaces and punctuation.
 BLANK_WEIGHT = 0.1
 
@@ -42,11 +45,13 @@ class Detector:
         width, height = (max(1, round(side * scale / STRIDE)) * STRIDE for side in picture.size)
         seen = picture.resize((width, height), Image.Resampling.BILINEAR)
         # Strips are put together before lines are outlined, so no line is cut or found twice.
-        chances = np.empty((1, 1, height, width), dtype=np.float32)
-        for top in range(0, height, STRIP):
-            start, end = max(0, top - OVERLAP), min(height, top + STRIP + OVERLAP)
-            strip = _run(self._session, seen.crop((0, start, width, end)))
-            chances[:, :, top : top + STRIP] = strip[:, :, top - start :][:, :, :STRIP]
+        chances = np.zeros((1, 1, height, width), dtype=np.float32)
+        for first, last in _filled_bands(seen):
+            for top in range(first, last, STRIP):
+                bottom = min(top + STRIP, last)
+                start, end = max(first, top - OVERLAP), min(last, bottom + OVERLAP)
+                strip = _run(self._session, seen.crop((0, start, width, end)))
+                chances[:, :, top:bottom] = strip[:, :, top - start : bottom - start]
         outlines, _ = self._outline(chances, (picture.height, picture.width))
         return [np.asarray(one, dtype=np.float32) for one in outlines]
 
@@ -68,6 +73,16 @@ class Recogniser:
         score = float(chances[columns, best[columns]].mean()) if spelt else 0.0
         middles = [float(column + 0.5) / len(best) for _, column in spelt]
         return "".join(char for char, _ in spelt), middles, score
+
+
+def _filled_bands(picture: Image.Image) -> list[tuple[int, int]]:
+    """Give the top and bottom of each stretch that is not blank, with a margin.
+
+    The network misses a lone line among much empty space.
+    """
+    blocks = np.asarray(picture.convert("L")).reshape(-1, STRIDE * picture.width)
+    is_filled = binary_dilation(np.ptp(blocks, axis=1) > FAINTEST_INK, iterations=OVERLAP // STRIDE)
+    return [(one.start * STRIDE, one.stop * STRIDE) for (one,) in find_objects(label(is_filled)[0])]
 
 
 def _session(name: str) -> onnxruntime.InferenceSession:

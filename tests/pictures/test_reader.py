@@ -164,3 +164,9 @@ def test_a_broken_opencv_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr.ch_ppocr_det.utils", None)
     with pytest.raises(ClaimlightError, match="opencv-python-headless"):
         reading.PictureReader()
+
+
+@pytest.mark.parametrize("y", [90, 2000, 3950])
+def test_a_lone_line_on_a_long_blank_picture_is_read(read, y):
+    text = "Garlic cures the flu in a day"
+    assert read(page((720, 4000), (70, y, text, 34, "black"))).text == text
