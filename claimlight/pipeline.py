@@ -8,11 +8,11 @@ from claimlight.deadline import stop_if_late
 from claimlight.matching.copies import is_same
 from claimlight.matching.message import Message
 from claimlight.policy import (
-    LEANS_FAKE,
     Ruling,
     Thresholds,
     combine,
     confident_signs,
+    is_a_claim,
     is_editors_doubt,
     judge_wording,
     rule,
@@ -89,7 +89,8 @@ class Pipeline:
         obstacle = find_obstacle(message.written, language)
         rulings, unread = [], 0
         if self.finder:
-            findings = self.finder.find(message, is_readable=not obstacle)
+            has_a_claim = any(is_a_claim(scores.within(*span)) for span in message.chunks)
+            findings = self.finder.find(message, not obstacle, is_small_talk=not has_a_claim)
             rulings = rule(findings.found, Thresholds.of(self.thresholds, language))
             unread = findings.unread
         if obstacle and not rulings:
@@ -127,8 +128,7 @@ class Pipeline:
         for span in message.chunks:
             sentence = scores.within(*span)
             score = sentence.fake_probability
-            is_claim = sentence.claim_probability >= 0.5 or score >= LEANS_FAKE
-            if is_claim and not any(overlaps(span, ruling.span) for ruling in rulings):
+            if is_a_claim(sentence) and not any(overlaps(span, ruling.span) for ruling in rulings):
                 verdict = judge_wording(score, whole, self.classifier.settings.fake_above[language])
                 claims.append(Claim(*span, verdict, "classifier", round(score, 4)))
         return claims

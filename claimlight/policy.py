@@ -9,6 +9,7 @@ from claimlight.text.words import Span, hull, overlaps
 
 if TYPE_CHECKING:
     from claimlight.matching.finder import Finding
+    from claimlight.wording.scores import TokenScores
     from claimlight.wording.tagger import Tagging
 
 MOST_SHOWN = 3
@@ -80,6 +81,10 @@ def verdict_of(finding: "Finding", limits: Thresholds) -> Verdict | None:
         is_firm = about * max(passes, refutes) >= limits.vouch
         return "real" if is_firm and 1 - more >= limits.no_more else None
     return None if rating == "unrated" else "unsure"
+
+
+def is_a_claim(sentence: "TokenScores") -> bool:
+    return sentence.claim_probability >= 0.5 or sentence.fake_probability >= LEANS_FAKE
 
 
 def judge_wording(sentence: float, message: float, fake_above: float) -> Verdict:

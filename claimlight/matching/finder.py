@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
 from claimlight.deadline import stop_if_late
 from claimlight.library.entry import FactCheck
@@ -27,6 +28,9 @@ READ_AT_ONE_PLACE, MOST_READ = 3, 12
 # In search's score. A candidate that lags further behind another is seldom the right one, unless
 # it is a good match for another part of the message.
 MAX_SEARCH_LAG, GOOD_SEARCH_SCORE = 0.2, 0.9
+# Among thousands of entries, small talk resembles some by chance. A myth that is passed on in small
+# talk shares its words too, and scores above this.
+LEAST_SCORE_FOR_SMALL_TALK = 1.0
 
 VERBATIM = Stance(about=1, passes=1, refutes=0, more=0)
 
@@ -74,9 +78,9 @@ class Finder:
     reader: StanceReader
     fitted: Mapping[str, float]
 
-    def find(self, message: Message, is_readable: bool) -> Findings:
+    def find(self, message: Message, is_readable: bool, is_small_talk: bool = False) -> Findings:
         """Find copies and matches. A bare link or another language can only be a copy."""
-        found, others = [], []
+        found, others, least = [], [], LEAST_SCORE_FOR_SMALL_TALK if is_small_talk else -inf
         for candidate in self.search.candidates(message):
             stop_if_late()
             known = Message(candidate.wording)
@@ -86,7 +90,7 @@ class Finder:
                 found.append(replace(copy, stance=_towards(candidate, copy.stance)))
             elif link := _same_link(message, known, candidate.entry):
                 found.append(link)
-            elif is_readable and known.letters.text:
+            elif is_readable and known.letters.text and candidate.search_score >= least:
                 others.append(candidate)
         matched = self._matched(message, worth_matching(others))
         checked = (_vouching_for_no_new_link(message, one) for one in (*found, *matched.found))

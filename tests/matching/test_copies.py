@@ -186,3 +186,10 @@ def test_an_editors_last_word_stands_among_many_fact_checks(judged, empty_librar
 )
 def test_a_claim_that_reverses_its_message_is_noticed(parts, message, claim, is_opposite):
     assert parts.pipeline().opposes(message, claim) == is_opposite
+
+
+def test_small_talk_is_matched_only_to_a_myth_that_it_passes_on(empty_library):
+    claims = "Some foods have negative calories.", "Putting butter on a burn helps it heal."
+    empty_library.add(FactCheck(claim, "false") for claim in claims)
+    chat = "Mm have some soup dont eat anything heavy ok", "i put butter on my burn, that helps"
+    assert [len(evidence_of(check)) for check in Checker().check_all(chat)] == [0, 1]
