@@ -96,7 +96,7 @@ def test_a_debunk_or_a_joke_is_not_fake_and_shows_the_fact_check(check, text):
         ("Smoking causes lung cancer", "real"),
         ("Garlic cures COVID", "fake"),
         ("吃大蒜能治好新冠", "fake"),
-        pytest.param(DINNER, "no_claim", marks=MISREAD),
+        (DINNER, "no_claim"),
         (WRAPPED, "fake"),
     ],
 )

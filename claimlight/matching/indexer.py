@@ -62,7 +62,7 @@ class LibrarySearch:
         if not self._thread:
             with self._working, time_limit(math.inf):
                 self._round(in_full=True)
-        elif not self._is_behind and self._library.change_token() != seen:
+        elif self._library.change_token() != seen and not self._is_behind:
             self._wait_until(lambda: self._published_token != seen, PATIENCE)
         return self._version
 
@@ -88,11 +88,11 @@ class LibrarySearch:
             try:
                 with self._working:
                     self._round(in_full=False)
-            # Whatever the cause, checks go on with the index as it is, and it is tried again.
+            # Whatever the cause, it is tried again: later, or when a check notices a new change.
             except Exception:
                 log.exception("The library could not be indexed")
-                self._token, self._is_behind = "", True
-                time.sleep(LONGEST_ROUND)
+                self._token, self._is_behind = "", bool(self._backlog)
+                self._wanted.wait(LONGEST_ROUND)
 
     def _round(self, in_full: bool) -> None:
         """Index what has changed, or as much of it as one round takes."""

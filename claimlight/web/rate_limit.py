@@ -31,10 +31,11 @@ class RateLimit:
 
     def admits(self, who: str, cost: int = 1) -> bool:
         """Count something against somebody's limit, and say whether it was within it."""
+        if not (cost and self._limit.amount):
+            return True
         try:
-            return not (cost and self._limit.amount) or self._limiter.hit(
-                self._limit, who, cost=cost
-            )
+            # Redis refuses a bool.
+            return self._limiter.hit(self._limit, who, cost=int(cost))
         except StorageError as error:
             raise ClaimlightError("cannot use Redis") from error
 

@@ -182,7 +182,7 @@ class Chat:
 
     def __init__(self, *checks):
         self.checks = {check.text: check for check in checks}
-        self.turn = Turn("conversation", "", "en", [], "")
+        self.turn = Turn("conversation", "", "en", [], "", "secret", "ticket")
 
     def check(self, text):
         return self.checks[text]

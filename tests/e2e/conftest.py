@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from pathlib import Path
 from threading import Thread
 from uuid import uuid4
@@ -18,6 +19,7 @@ import psutil
 import pytest
 import requests
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import sync_playwright
 
 from claimlight.probe.generators import load_generator
@@ -127,6 +129,19 @@ def accessibility_faults():
         ]
 
     return find
+
+
+@pytest.fixture(scope="session")
+def picture_of():
+    """A PNG file's bytes, with a line of text."""
+
+    def draw(text):
+        picture = Image.new("RGB", (900, 300), "white")
+        ImageDraw.Draw(picture).text((40, 120), text, "black", ImageFont.load_default(40))
+        picture.save(file := BytesIO(), "PNG")
+        return file.getvalue()
+
+    return draw
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 import requests
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from claimlight.desk.editing import Desk
 from claimlight.desk.fact_check_form import written
@@ -85,13 +85,6 @@ def app(request, world):
     return world[1][request.param]
 
 
-def picture_of(text):
-    picture = Image.new("RGB", (720, 300), "white")
-    ImageDraw.Draw(picture).text((40, 120), text, "black", ImageFont.load_default(40))
-    picture.save(file := BytesIO(), "PNG")
-    return file.getvalue()
-
-
 def test_a_forward_gets_its_verdict_source_and_working_buttons(app):
     sent = app.say(PHONE + 1, "share:", MYTH)
     assert all(one in " ".join(part.text for part in sent) for one in ("is false", "Garlic"))
@@ -104,7 +97,7 @@ def test_a_forged_delivery_is_refused(app):
     assert app.deliver(({"Content-Type": "application/json"}, body)) == 403
 
 
-def test_a_screenshot_comes_back_marked(app, world):
+def test_a_screenshot_comes_back_marked(app, world, picture_of):
     sent = app.say(PHONE + 3, "share:", picture=picture_of(MYTH))
     (picture,) = [one.picture for one in sent if one.picture]
     if isinstance(picture, str):
@@ -152,7 +145,7 @@ def test_the_editors_answer_comes_back_unless_the_reader_opts_out(app, world):
     assert str(PHONE)[:-2].encode() not in database.read_bytes()
 
 
-def test_a_photo_is_not_judged_but_can_go_to_an_editor(world):
+def test_a_photo_is_not_judged_but_can_go_to_an_editor(world, picture_of):
     _, apps, desk, _ = world
     app, photo = apps["telegram"], picture_of("")
     app.say(PHONE + 7, "don't judge", picture=photo)
@@ -174,7 +167,7 @@ def test_repeats_busy_apps_and_a_restart_of_rasa_leave_each_answered_once(world)
         {PHONE + 100 + at: apps[NAMES[at % 3]] for at in range(DELIVERIES)},
     )
     deliveries = [
-        (app, app.stand_in.delivery(chat, f"{MYTH}, says flat {chat}"))
+        (app, app.stand_in.delivery(chat, f"{MYTH}. Greetings from flat {chat}"))
         for chat, app in chats.items()
     ]
     deliveries += rng.sample(deliveries, DELIVERIES // 2)

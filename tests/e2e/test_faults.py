@@ -128,7 +128,8 @@ def test_a_share_is_what_its_card_showed_though_the_library_has_changed(stack, f
     page = requests.get(say(button=payload)["share"]["url"], timeout=30).text
     now = say(text)
     assert (card["check"]["verdict"], now["check"]["verdict"]) == ("unsure", "fake")
-    assert (escape(card["advice"]) in page, escape(now["advice"]) in page) == (True, False)
+    newer, shared = page.split(escape(now["advice"]))
+    assert (escape(card["advice"]) in newer, escape(card["advice"]) in shared) == (False, True)
 
 
 def test_behind_the_proxy_each_client_has_its_own_limit_whatever_it_forges(stack):

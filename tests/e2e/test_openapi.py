@@ -11,7 +11,8 @@ def description(stack):
 
 def test_the_description_is_valid_and_has_every_json_route(description):
     validate(description)
-    assert description["paths"].keys() == {"/api/check", "/api/probe", "/api/chat", "/healthz"}
+    routes = {"/api/check", "/api/probe", "/api/chat", "/api/answers", "/healthz"}
+    assert description["paths"].keys() == routes
 
 
 @pytest.mark.parametrize(

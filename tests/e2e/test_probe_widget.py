@@ -25,7 +25,7 @@ def test_a_probe_shows_progress_then_paraphrases_with_edits_and_scores(page):
     held = []
     page.route("**/api/chat", lambda route: held.append(route))
     button.click()
-    status = page.get_by_role("status")
+    status = page.get_by_role("region", name="Conversation").get_by_role("status")
     expect(status).to_contain_text("Trying other wordings")
     expect(status.get_by_role("progressbar")).to_be_visible()
     expect(status.get_by_role("timer")).to_have_text(re.compile(r"[1-9]\d* s"))

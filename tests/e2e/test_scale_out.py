@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -19,6 +20,7 @@ INITDB = shutil.which("initdb") or max(
     Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
 )
 CLAIM = "The harbour ferry is free on Mondays"
+JPEG = b"\xff\xd8"
 
 pytestmark = pytest.mark.skipif(
     not (INITDB and shutil.which("redis-server")), reason="needs PostgreSQL and Redis installed"
@@ -54,7 +56,7 @@ def redis_server(port):
             server.kill()
 
 
-def test_two_copies_serve_one_site(start_stack, postgres_url, monkeypatch):
+def test_two_copies_serve_one_site(start_stack, postgres_url, picture_of, monkeypatch):
     monkeypatch.setenv("CLAIMLIGHT_STARTER_LIBRARY", "0")
     port = free_port()
     redis_url = f"redis://:p%40ss@127.0.0.1:{port}/3"
@@ -64,7 +66,9 @@ def test_two_copies_serve_one_site(start_stack, postgres_url, monkeypatch):
         conversation = one.post("/api/chat", text="hello").json()["conversation"]
 
         def say(copy, **message):
-            return copy.post("/api/chat", conversation=conversation, **message).json()["replies"][0]
+            response = copy.post("/api/chat", conversation=conversation, **message)
+            assert response.ok, response.text
+            return response.json()["replies"][0]
 
         assert {say(copy, text=CLAIM)["check"]["basis"] for copy in (one, other)} != {"fact_check"}
         Library(postgres_url).add([FactCheck(CLAIM, "false")])
@@ -74,6 +78,11 @@ def test_two_copies_serve_one_site(start_stack, postgres_url, monkeypatch):
         say(other, text="Doctors say that children need sleep")
         assert CLAIM in say(other, button=why)["text"]
         assert CLAIM not in say(one, text="why?")["text"]
+
+        files = {"image": picture_of(CLAIM)}
+        sent = requests.post(one.address + "/api/chat", files=files, timeout=120)
+        marked = urlsplit(sent.json()["replies"][0]["picture"]["url"]).path
+        assert requests.get(other.address + marked, timeout=30).content.startswith(JPEG)
 
         one.process.kill()
         one.process.wait()

@@ -157,7 +157,7 @@ def test_threads_share_a_reader(read):
 
 def test_reading_stops_at_the_deadline(read):
     with time_limit(0), pytest.raises(TooSlowError):
-        read(page((300, 300)))
+        read(page((300, 600), (20, 60, "Garlic cures the flu")))
 
 
 def test_a_broken_opencv_is_named(monkeypatch):

@@ -31,7 +31,7 @@ class StuckChecker:
 
 
 def probed_in_chat(checker, text, language):
-    turn = Turn("conversation", "probe", language, [], "")
+    turn = Turn("conversation", "probe", language, [], "", "secret", "ticket")
     return ProbeVerdict(prober.Prober(checker)).reply(turn.remember(text), turn)
 
 
