@@ -86,7 +86,7 @@ class ProbeVerdict(AboutACheck):
 
     def reply(self, message: CheckedMessage, turn: Turn) -> Reply:
         try:
-            return probe_reply(self.prober.probe(message.text), turn.language)
+            return probe_reply(self.prober.probe(message.text, client=turn.client), turn.language)
         except StillLoadingError:
             return phrase_reply("probe_loading", turn.language)
         except BusyError:

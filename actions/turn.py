@@ -71,6 +71,7 @@ class Turn:
     entry_id: str = ""
     site: str = ""
     picture: str = ""
+    client: str = ""
 
     def remember(
         self, text: str, shown: Check | None = None, is_small_talk: bool = False
@@ -105,7 +106,7 @@ def read_turn(tracker: Tracker) -> Turn:
     language = reply_language(metadata.get("text", ""), so_far)
     checks = [CheckedMessage(**check) for check in tracker.get_slot("checks") or []]
     intent = tracker.latest_message["intent"]["name"]
-    names = "text", "button", "check_id", "entry_id", "site", "picture"
+    names = "text", "button", "check_id", "entry_id", "site", "picture", "client"
     sent = {name: metadata.get(name, "") for name in names}
     answered = tracker.get_slot("answered") or ""
     topic = next(tracker.get_latest_entity_values("topic"), "")

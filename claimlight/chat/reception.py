@@ -14,12 +14,16 @@ from claimlight.server.services import Services
 
 @dataclass(frozen=True)
 class Reader:
-    """Whose turn it is. `site` is the address at which they reach this server."""
+    """Whose turn it is. `site` is the address at which they reach this server.
+
+    `client` is the same for all conversations from one address, but does not show it.
+    """
 
     conversation: str
     site: str
     language: str | None = None
     ticket: str = ""
+    client: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,5 +69,5 @@ class Reception:
         return [*advice, *self._send(reader, as_intent("photo", photo))]
 
     def _send(self, reader: Reader, message: RasaMessage) -> list[Reply]:
-        metadata = message["metadata"] | {"ticket": reader.ticket}
+        metadata = message["metadata"] | {"ticket": reader.ticket, "client": reader.client}
         return self.bot.send(reader.conversation, message | {"metadata": metadata})

@@ -28,9 +28,11 @@ class Prober:
         self._lane = Lane(1, WAITING, SECONDS_FOR_A_TURN)
         self._loading: Future[Probe] | None = None
 
-    def probe(self, text: str, budget: int = Limits.budget, target: Target = "verdict") -> Probe:
+    def probe(
+        self, text: str, budget: int = Limits.budget, target: Target = "verdict", client: str = ""
+    ) -> Probe:
         start_by = time.monotonic() + SECONDS_TO_START
-        with self._lane.turn():
+        with self._lane.turn(client):
             self._wait_for_the_generator(start_by - time.monotonic())
             return self._checker.probe(text, budget=budget, target=target)
 

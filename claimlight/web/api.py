@@ -23,7 +23,7 @@ from claimlight.server.admission import CHARACTERS_PER_PICTURE, Lane
 from claimlight.server.prober import LARGEST_BUDGET
 from claimlight.server.services import Services
 from claimlight.settings import Settings
-from claimlight.web.clients import client, has_hung_up
+from claimlight.web.clients import client, client_alias, has_hung_up
 from claimlight.web.openapi import describe
 from claimlight.web.rate_limit import STORED_PER_HOUR, RateLimit
 from claimlight.web.typed_routes import Image, Text, TypedRoutes
@@ -160,14 +160,15 @@ def api(
     def probe(body: ProbeRequest) -> Probe:
         """Test a message's verdict with paraphrases"""
         charge_for(len(body.text))
-        return services.prober.probe(body.text, body.budget or Limits.budget, body.target)
+        budget = body.budget or Limits.budget
+        return services.prober.probe(body.text, budget, body.target, client_alias())
 
     @typed_routes.route("/api/chat", CHAT_ERRORS, takes_a_picture=True)
     def chat(body: ChatRequest) -> ChatAnswer:
         """Send the bot a message or a picture, or press one of its buttons"""
         known, site = body.conversation, settings.public_url or request.root_url.rstrip("/")
         conversation = conversations.start() if known is None else conversations.resume(known)
-        reader = Reader(conversation, site, body.language, body.ticket or "")
+        reader = Reader(conversation, site, body.language, body.ticket or "", client_alias())
         if body.button is not None and (known is None or body.text or body.image is not None):
             raise InputError("send a button with its conversation, and without text")
         with turn(body.text, body.image, conversation):

@@ -1,6 +1,8 @@
 """Tell clients apart, behind proxies too."""
 
+import hmac
 import re
+import secrets
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
@@ -13,6 +15,7 @@ from claimlight.settings import Settings
 
 # Some proxies add the client's port.
 _WITH_A_PORT = re.compile(r"^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$")
+_ALIAS_KEY = secrets.token_bytes(16)
 
 
 def behind_proxies(app: WSGIApplication, settings: Settings) -> WSGIApplication:
@@ -36,6 +39,11 @@ def client() -> str:
     if isinstance(address, IPv6Address):
         return str(IPv6Network((int(address), 64), strict=False))
     return str(address or "unknown")
+
+
+def client_alias() -> str:
+    """Name the client to Rasa, which must not learn its address."""
+    return hmac.digest(_ALIAS_KEY, client().encode(), "sha256")[:8].hex()
 
 
 def has_hung_up() -> bool:

@@ -1,7 +1,7 @@
 """A server's probes: bounded in number, and always answered."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from functools import partial
 from threading import Event
 from types import SimpleNamespace
@@ -48,6 +48,20 @@ def test_probes_past_the_queue_are_refused_and_the_rest_are_answered():
         checker.released.set()
     assert isinstance(refused.exception(), BusyError)
     assert {one.result() for one in probes if one is not refused} == {"text"}
+
+
+def test_one_client_leaves_a_place_for_anothers_probe():
+    checker = StuckChecker()
+    action = ProbeVerdict(prober.Prober(checker))
+    turn = Turn("conversation", "probe", "en", [], "", "secret", "ticket", client="greedy")
+    with ThreadPoolExecutor(10) as pool:
+        own = [pool.submit(action.prober.probe, "text", client="greedy") for _ in range(4)]
+        assert isinstance(next(as_completed(own, timeout=10)).exception(), BusyError)
+        assert action.reply(turn.remember("text"), turn).text == phrases("en")["probe_busy"]
+        other = pool.submit(action.prober.probe, "other", client="other")
+        assert not wait([other], timeout=0.2).done
+        checker.released.set()
+    assert other.result() == "other"
 
 
 def test_a_reader_is_told_while_the_generator_is_still_loading(monkeypatch):
