@@ -58,7 +58,11 @@ class ShareCheck(Storing):
         if not turn.site:
             return phrase_reply("cannot_share", turn.language)
         picture = self.pictures.get(message.picture)
-        token = self.shares.add(check, turn.language, turn.secret, picture)
+        if picture and turn.button == "share":
+            choices = map(message.button, ("share_picture", "share_text"))
+            return phrase_reply("confirm_picture", turn.language, *choices)
+        shown = picture if turn.button == "share_picture" else None
+        token = self.shares.add(check, turn.language, turn.secret, shown)
         return share_reply(check, turn.language, f"{turn.site}/shared/{token}")
 
 
@@ -75,5 +79,6 @@ class ReportMessage(Storing):
         reason: Reason = "ask" if turn.button == "ask" else "wrong"
         report_id = self.reports.add(check, reason, turn.conversation, picture)
         self.followers.follow(turn.ticket, report_id, turn.language)
-        reply = phrase_reply("reported", turn.language, message.button("unfollow"))
+        notice = "reported_picture" if picture else "reported"
+        reply = phrase_reply(notice, turn.language, message.button("unfollow"))
         return replace(reply, ticket=turn.ticket)

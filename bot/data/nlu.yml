@@ -25,6 +25,9 @@ nlu:
       - hey friend
       - how are you
       - hi, how are you doing today?
+      - thanks, how are you?
+      - ok, and how are you doing?
+      - how are you today
       - nice to meet you
       - are you there?
       - anyone there?
@@ -149,6 +152,11 @@ nlu:
       - 懂了
       - 收到
       - 辛苦了
+      - 謝謝你喔
+      - 謝謝您囉
+      - 多謝啦
+      - 谢谢哦
+      - 感恩
   - intent: goodbye
     examples: |
       - bye
@@ -207,6 +215,10 @@ nlu:
       - I have a question
       - someone sent me a post
       - my friend forwarded me something
+      - my mum sent me this, is it true?
+      - my dad forwarded this, is it real?
+      - I got this from my aunt, can you check it?
+      - my mom shared this in our family group
       - I just received a forwarded message
       - can I trust this
       - should I believe it
@@ -235,6 +247,8 @@ nlu:
       - 可以帮我辟谣吗
       - 我收到一条消息，不知道真假
       - 再查一条
+      - 我妈发给我的，是真的吗
+      - 朋友傳給我的，是真的嗎
   - intent: why
     examples: |
       - why

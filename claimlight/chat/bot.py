@@ -27,6 +27,8 @@ _BUTTON_INTENTS = {
     "why": "why",
     "probe": "probe",
     "share": "share",
+    "share_picture": "share",
+    "share_text": "share",
     "wrong": "report",
     "ask": "report",
     "unfollow": "unfollow",

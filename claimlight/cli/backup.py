@@ -12,6 +12,14 @@ from claimlight.storage.backup import back_up, restore
 from claimlight.storage.database import Database
 from claimlight.storage.queries import utc_now
 
+COUNTED = {
+    "fact_checks": "fact-check",
+    "reports": "report",
+    "shares": "shared check",
+    "sources": "source",
+    "editors": "account",
+}
+
 
 def register(commands: Any) -> None:
     for name, run, summary in [
@@ -34,8 +42,6 @@ def run_restore(arguments: Namespace) -> None:
 
 
 def _contents(rows: Counter[str]) -> str:
-    return (
-        f"{rows['fact_checks']:,} fact-checks, {rows['reports']:,} reports, "
-        f"{rows['shares']:,} shared checks, {rows['sources']:,} sources, "
-        f"{rows['editors']:,} accounts"
+    return ", ".join(
+        f"{rows[table]:,} {name}{'s' * (rows[table] != 1)}" for table, name in COUNTED.items()
     )

@@ -58,7 +58,10 @@ def _report(probe: Probe, constrained: bool) -> Text:
     say = phrases(language)
     limit = f" ({probe.limit})" if probe.limit else ""
     report = Text(f"{probe.outcome}{limit}", "bold")
-    subject = f"the verdict, by its {probe.aimed_at}" if probe.aimed_at else "the model's label"
+    label = (
+        "the wording's label, which is not the verdict" if probe.verdict else "the model's label"
+    )
+    subject = f"the verdict, by its {probe.aimed_at}" if probe.aimed_at else label
     report.append(f" · {subject} · {probe.queries} queries\n", "not bold")
     report = Text.assemble(report, printable(f"{probe.label} {probe.probability}  {probe.text}"))
     reply = probe_reply(probe, language) if probe.verdict and constrained else None

@@ -21,7 +21,7 @@ from claimlight.library.sources.subscriptions import Subscriptions
 from claimlight.library.store import COMMAND_LINE, Act
 from claimlight.matching.message import Message
 from claimlight.parts import Parts
-from claimlight.results import Probe, evidence_of
+from claimlight.results import Check, Probe, evidence_of
 from claimlight.text.sentences import on_one_line
 
 MOST_PROBED = 3
@@ -131,6 +131,14 @@ class Desk:
         cited = ({one.id for one in evidence_of(check)} for check in pipeline.check_all(messages))
         return Answered(entry_id, sum(entry_id not in ids for ids in cited))
 
+    def answer_with(self, copies: Sequence[Reported], entry_id: int) -> None:
+        """Resolve reports with a fact-check that their messages get already."""
+        checks = self._parts.pipeline().check_all([one.text for one in copies])
+        if not all(entry_id in answers_of(check) for check in checks):
+            raise InputError("a ticked message does not get that fact-check; untick it")
+        with self.act("Answered a report") as act:
+            self._resolve(copies, fact_check_id=entry_id, act_id=act.record())
+
     def close(self, copies: Sequence[Reported], label: Label) -> None:
         with self.act("Closed a report without a fact-check") as act:
             self._resolve(copies, label=label, act_id=act.record())
@@ -141,7 +149,10 @@ class Desk:
             removed = self.history.removed_answers()
             for text, answer_id in set(self.reports.delete(ids)):
                 act.record()
-                for entry_id in filter(None, {answer_id, *removed}):
+                # A publisher's wording stays, though a reader sent the same words.
+                answers = self.library.entries([answer_id or 0])
+                foreign = {one.id for one in answers if not one.is_by_editor}
+                for entry_id in filter(None, {answer_id, *removed} - foreign):
                     others = map(_spellings, self.reports.answered_by(entry_id))
                     gone = _spellings(text).difference(*others)
                     self.history.erase(entry_id, partial(_is_among, gone))
@@ -155,6 +166,12 @@ class Desk:
         if version and version != entry.version:
             raise StaleError("this fact-check has been changed since you opened it")
         return entry
+
+
+def answers_of(check: Check) -> list[int]:
+    """The ids of the rated fact-checks whose claims a message surely passes on."""
+    made = (one for one in evidence_of(check) if (one.match, one.stance) == ("sure", "agrees"))
+    return list(dict.fromkeys(one.id for one in made if one.id and one.rating != "unrated"))
 
 
 def rewordings_of(entry: FactCheck, probe: Callable[[str], Probe]) -> list[Rewording]:

@@ -50,7 +50,8 @@ class Shares:
         """
         if len(check.text) > LONGEST_SHARED:
             raise TextTooLongError(f"a shared message may have {LONGEST_SHARED:,} characters")
-        digest = hmac.digest(secret.encode(), repr((check, language)).encode(), hashlib.sha256)
+        shown = repr((check, language)).encode() + (picture or b"")
+        digest = hmac.digest(secret.encode(), shown, hashlib.sha256)
         token = urlsafe_b64encode(digest[:TOKEN_BYTES]).decode()
         result = check.to_dict() | {"html": ""}
         with self._transaction() as connection:

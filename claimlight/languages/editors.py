@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from claimlight.languages.phrases import in_script
+from claimlight.languages.phrases import in_own_words
 
 # A cause may quote a whole cell, and is then not worth matching.
 LONGEST_MATCHED = 2000
@@ -51,7 +51,8 @@ def _recognised(text: str, language: str) -> str:
 @cache
 def _table(language: str) -> dict[str, str]:
     file = files(__package__) / language.partition("-")[0] / "editor.toml"
-    return tomllib.loads(in_script(file.read_text("utf-8"), language)) if file.is_file() else {}
+    table = tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+    return {english: in_own_words(own, language) for english, own in table.items()}
 
 
 @cache

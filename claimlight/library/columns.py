@@ -30,7 +30,7 @@ COLUMNS = Columns(
         "url": [
             *("url", "link", "fact check url", "fact check link", "article url", "article link"),
             *("link to article", "link to fact check", "review link", "source url"),
-            *("reference url", "review url", "source link", "permalink"),
+            *("reference url", "review url", "source link", "story link", "permalink"),
             *("链接", "网址", "連結", "網址", "文章链接", "文章連結", "read more", "article"),
         ],
         "source": ["source", "来源", "來源"],

@@ -196,7 +196,7 @@ def _of_a_live_source(entry: FactCheck, source_ids: set[int]) -> FactCheck:
 def _reopen(connection: Connection, act_id: int, undone: Sequence[Change]) -> int:
     """Reopen an act's reports. Those of a removed entry wait anyway, and return with it."""
     own = reports.update().where(reports.c.act_id == act_id)
-    if any(change.new for change in undone):
+    if not undone or any(change.new for change in undone):
         connection.execute(own.values(fact_check_id=None))
     return connection.execute(own.values(label=None, act_id=None)).rowcount
 

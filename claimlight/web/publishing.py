@@ -65,7 +65,9 @@ def public_fact_checks(library: Library, settings: Settings) -> Blueprint:
     def entry_page(entry_id: int) -> ResponseReturnValue:
         if later := library.superseded().get(entry_id):
             return redirect(f"{site()}/fact-checks/{later.id}")
-        (entry,) = library.having(_IS_PUBLIC, having_id(fact_checks, entry_id)) or abort(404)
+        if not (found := library.having(_IS_PUBLIC, having_id(fact_checks, entry_id))):
+            return render("missing.html"), 404
+        (entry,) = found
         language, review = reply_language(entry.claim), claim_review(entry, name, site())
         return render("fact_check_page.html", entry=entry, review=review, language=language)
 

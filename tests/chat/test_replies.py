@@ -325,4 +325,8 @@ def test_a_reader_is_answered_in_their_own_script(text, so_far, language):
 def test_a_traditional_card_leaves_a_publishers_words_as_they_are(origin, quoted):
     evidence = replace(cited("false", "agrees", claim="热水杀菌"), origin=origin)
     reply = check_reply(checked("fake", evidence), "zh-Hant")
-    assert (reply.headline, reply.language) == (f"這個說法不實：“{quoted}”", "zh")
+    assert (reply.headline, reply.language) == (f"這個說法不實：「{quoted}」", "zh")
+
+
+def test_our_own_phrases_take_taiwans_words():
+    assert "貼上訊息" in phrases("zh-Hant")["advice"]["link_only"]

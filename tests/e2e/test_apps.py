@@ -97,6 +97,16 @@ def test_a_forged_delivery_is_refused(app):
     assert app.deliver(({"Content-Type": "application/json"}, body)) == 403
 
 
+def test_a_picture_is_shared_only_if_its_reader_says_so(app, world, picture_of):
+    app.say(PHONE + 9, "share:", picture=picture_of(MYTH))
+    (*_, asked) = app.press(PHONE + 9, "share:", "share_text:")
+    assert "/shared/" not in asked.text
+    for kind, status in {"share_picture:": 200, "share_text:": 404}.items():
+        said = " ".join(one.text for one in app.press(PHONE + 9, kind, "/shared/"))
+        picture = re.search(r"/shared/[\w-]+", said)[0] + ".jpg"
+        assert requests.get(world[0].address + picture, timeout=30).status_code == status
+
+
 def test_a_screenshot_comes_back_marked(app, world, picture_of):
     sent = app.say(PHONE + 3, "share:", picture=picture_of(MYTH))
     (picture,) = [one.picture for one in sent if one.picture]

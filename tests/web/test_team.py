@@ -1,6 +1,7 @@
 """Several editors at one desk: accounts, stale forms, imports, counts and public pages."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -65,6 +66,24 @@ def test_a_double_click_publishes_once(editor, services, empty_library):
         both = pool.map(lambda _: ada.client.post(path, data=fields).status_code, range(2))
     assert (list(both), "saved once" in ada.send(path, fields)) == ([303, 303], True)
     assert (len(empty_library.entries()), services.desk.history.newest().total) == (1, 1)
+
+
+def test_a_report_is_answered_with_what_the_library_has_gained(editor, services, empty_library):
+    ada, desk, wording = editor("Ada"), services.desk, "Nobody pays on the ferry"
+    page = report(services, wording)
+    desk.followers.follow("ticket", 1, "en")
+    assert "Answer with" not in ada.open(page)
+    empty_library.add([replace(FERRY, wordings=(wording,)), FactCheck("Cats can bark", "false")])
+    ada.open(page)
+    path, fields = ada.form("Answer with fact-check 1")
+    assert "does not get that" in ada.send(path, fields.to_dict() | {"answer_with": "2"})
+    ada.press("Answer with fact-check 1")
+    assert [one.entry.claim for one in desk.followers.news("ticket").answers] == [FERRY.claim]
+    assert desk.history.revert(desk.history.newest().items[0].id).reopened == 1
+    ada.open(page)
+    ada.press("Answer with fact-check 1")
+    desk.delete_reports([1])
+    assert empty_library.get(1).wordings == (wording,)
 
 
 def test_a_draft_outlives_its_rumour_and_its_fact_check(editor, services, empty_library):
@@ -219,7 +238,8 @@ def test_only_the_desks_own_fact_checks_are_published_and_never_a_wording(app, s
     assert [one.status_code for one in pages.values()] == [200] * 5
     assert not any(one in page.text for page in pages.values() for one in ("Ann", "costs"))
     assert not any("<b>" in pages[path].text for path in paths[:4])
-    assert client.get("/fact-checks/1").status_code == 404
+    missing = client.get("/fact-checks/1")
+    assert (missing.status_code, missing.mimetype) == (404, "text/html")
     (read,) = [read_entry(one, None)[0] for one in reviews_in_page(pages["2"].text)]
     assert (read.rating, read.explanation, read.url) == (
         "mixed",

@@ -22,7 +22,7 @@ from claimlight.tables.dates import DateOrder, infer_order, iso_date
 from claimlight.tables.header import Row
 from claimlight.text.language import detect_language
 
-ON_SCHEDULE = "the schedule"
+BY_THE_SERVER = "the server"
 NOTES_KEPT, LONGEST_NOTE = 50, 300
 # A source that loses over half of its entries at once, and more than so many, is likelier broken
 # than withdrawn.
@@ -123,7 +123,7 @@ def sync_what_is_due(subscriptions: Subscriptions, interval: timedelta | None) -
     """Sync each source whose turn has come. Of several copies that call this, one does so."""
     for due in subscriptions.due(interval):
         source = subscriptions.hold_if_due(due.id, interval)
-        if source and (synced := _sync(subscriptions, source, ON_SCHEDULE)).has_failed:
+        if source and (synced := _sync(subscriptions, source, BY_THE_SERVER)).has_failed:
             log.warning("Source %d: %s", source.id, synced.outcome)
 
 

@@ -28,10 +28,11 @@ def act(act_id: int) -> str:
 def revert(act_id: int) -> ResponseReturnValue:
     with desk().act(f"Reverted change {act_id}"):
         undone, kept, reopened = desk().history.revert(act_id)
-    message = f"Fact-checks put back: {undone:,}. Reports back in the queue: {reopened:,}."
+    message = f"Changes to fact-checks undone: {undone:,}. Reports back in the queue: {reopened:,}."
     if kept:
         message = (
-            f"Fact-checks put back: {undone:,}. Left alone, as they have changed since: {kept:,}. "
+            f"Changes to fact-checks undone: {undone:,}. "
+            f"Left alone, as they have changed since: {kept:,}. "
             "To undo those too, revert the later change first."
         )
     return done(message, ".acts")

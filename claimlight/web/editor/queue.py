@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
-from claimlight.desk.editing import RESOLVED_MEANWHILE, OppositeError, StaleError
+from claimlight.desk.editing import RESOLVED_MEANWHILE, OppositeError, StaleError, answers_of
 from claimlight.desk.fact_check_form import Fields
 from claimlight.desk.reports import Label, Reported
 from claimlight.errors import InputError
@@ -110,6 +110,7 @@ def _rumour_page(
         fault=fault,
         check=check,
         evidence=evidence_of(check),
+        answers=answers_of(check),
         may_overrule=isinstance(fault, OppositeError),
     )
 
@@ -120,6 +121,9 @@ def _decide(copies: list[Reported]) -> str:
         raise InputError(
             "tick at least one message; another editor may have resolved those that you ticked"
         )
+    if known_id := request.form.get("answer_with", type=int):
+        desk().answer_with(copies, known_id)
+        return f"Answered with fact-check {known_id}."
     ids, decision = [copy.id for copy in copies], request.form.get("decision", "answer")
     if decision == "delete":
         desk().delete_reports(ids)
