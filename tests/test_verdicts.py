@@ -118,6 +118,23 @@ def test_differing_from_a_false_claim_or_adding_to_a_true_one_makes_nothing_true
     assert desk.check(text).verdict != "real"
 
 
+@pytest.mark.parametrize(
+    ("text", "is_decided"),
+    [
+        ("Liquorice cures the coronavirus", True),
+        ("甘草能治好武漢肺炎", True),
+        ("Liquorice cures shingles", False),
+        ("甘草能治好白内障", False),
+    ],
+)
+def test_another_name_makes_the_same_claim_and_another_thing_does_not(
+    empty_library, text, is_decided
+):
+    claims = "Liquorice cures COVID-19.", "甘草能治好新冠肺炎。"
+    empty_library.add(entries((claim, "False", "") for claim in claims))
+    assert (Checker().check(text).basis == "fact_check") == is_decided
+
+
 def test_only_the_myth_in_a_friendly_message_is_marked(desk):
     myth = "Vinegar cures asthma, by the way."
     check = desk.check(

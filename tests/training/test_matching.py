@@ -11,6 +11,7 @@ from claimlight.training.data.examples import letters
 from claimlight.training.data.statements import statement_rows
 from claimlight.training.matching.corpus import Corpus
 from claimlight.training.matching.labels import Label, read_rows
+from claimlight.training.matching.names import Names
 from claimlight.training.matching.pairs import Pair
 from claimlight.training.matching.sources import Post
 from claimlight.training.matching.thresholds import Sample, fit_policy, fit_weights
@@ -92,6 +93,15 @@ def test_framing_keeps_the_marked_words_in_place():
     framed = [one for one in pairs if "a cheese moon" in one.message]
     assert {one.message[slice(*one.spans[0])] for one in framed} == {"cheese moon"}
     assert {one.sides for one in framed} == {("passes",), ("refutes",), ("unclear",)}
+
+
+def test_a_name_is_changed_whole_for_its_synonym_or_for_another_things():
+    names, rng = Names(), random.Random(1)
+    same = {names.renamed("Fluoride stops the flu.", rng) for _ in range(50)}
+    other = {names.about_another_thing("Fluoride stops the flu.", rng) for _ in range(50)}
+    assert same == {f"Fluoride stops {name}." for name in ("flu", "influenza", "seasonal flu")}
+    assert ("Fluoride stops malaria." in other, same & other) == (True, set())
+    assert names.about_another_thing("Kids like it.", rng) is None
 
 
 def test_no_test_statement_is_in_the_written_data():

@@ -15,8 +15,10 @@ from claimlight.matching.message import Message
 from claimlight.matching.search import EntryIndex
 from claimlight.text.language import has_chinese
 
-from ..data.examples import split_by_hash
+from ..data.examples import letters, split_by_hash
+from ..data.statements import statement_rows
 from .labels import Label, read_rows
+from .names import Names
 from .pairs import Pair
 
 _MARKED = regex.compile(r"\[\[(.*?)\]\]")
@@ -64,6 +66,10 @@ class WrittenPairs:
         self.pairs += [
             _unmarked(r["claim"], r["message"], Label.of(r)) for r in read_rows("replies")
         ]
+        self._names = Names()
+        self._measured = {
+            letters(row.text) for one in ("dev", "test") for row in statement_rows(one)
+        }
         distinct = {id(one): one for one in subjects.values()}
         self._subjects = [one for one in distinct.values() if not _is_held_out(one)]
         self._statements = {
@@ -81,6 +87,9 @@ class WrittenPairs:
             for side in ("passes", "passes", "passes", "refutes", "refutes", "other", "other"):
                 yield self._varied(self._of_subject(subject, side, rng), rng)
             yield self._unrelated(subject.claims[0], rng)
+            for claim in filter(None, subject.claims):
+                yield from self._renamed(claim, rng)
+            yield from self._renamed(rng.choice(subject.said["passes"] + subject.claims[:1]), rng)
         for subject, others in self._neighbours:
             for other in rng.sample(others, len(others) // 2):
                 yield self._varied(self._of_neighbours(subject, other, rng), rng)
@@ -104,6 +113,16 @@ class WrittenPairs:
             others = [subjects[one.claim] for one in nearest if one is not entry]
             neighbours.append((subjects[entry.claim], others))
         return neighbours
+
+    def _renamed(self, claim: str, rng: random.Random) -> Iterator[Pair]:
+        """Change one name. From lookalikes alone, a model learns that any change is a new claim."""
+        changes = [(self._names.renamed, "passes"), (self._names.about_another_thing, "other")]
+        for change, side in 2 * changes:
+            if (changed := change(claim, rng)) and letters(changed) not in self._measured:
+                known, said = rng.sample([claim, changed], 2)
+                pair = _bare(known, said.rstrip(".。") if rng.random() < 0.5 else said, side)
+                framed = self._framed(pair, None, rng) if rng.random() < 0.25 else pair
+                yield replace(framed, kind="renamed")
 
     def _of_neighbours(self, subject: Subject, other: Subject, rng: random.Random) -> Pair:
         statement = rng.choice(subject.said["passes"] + subject.said["refutes"])
