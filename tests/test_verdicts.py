@@ -70,13 +70,7 @@ def test_the_starter_library_tells_a_myth_from_its_denial(checker, text, verdict
     ("text", "verdict"),
     [
         ("You can cure your asthma with vinegar", "fake"),
-        pytest.param(
-            "喝醋可以治好哮喘",
-            "fake",
-            marks=pytest.mark.xfail(
-                strict=True, reason="the shipped matcher is weak across languages"
-            ),
-        ),
+        ("喝醋可以治好哮喘", "fake"),
         ("Vine\u200bgar cu\u200bres asth\u200bma.", "fake"),
         ("Ｖｉｎｅｇａｒ ｃｕｒｅｓ ａｓｔｈｍａ．", "fake"),
         ("VINEGAR CURES ASTHMA.", "fake"),
