@@ -1,6 +1,7 @@
 """`claimlight library`"""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from dataclasses import asdict
@@ -88,7 +89,8 @@ def import_file(arguments: Namespace) -> None:
     except InputError as error:
         hints = (hint for kind, hint in HINTS.items() if isinstance(error, kind))
         raise InputError("; ".join([str(error), *hints])) from error
-    _store(found, f"Imported {arguments.file.name}", arguments.dry_run)
+    name = os.fsencode(arguments.file.name).decode(errors="replace")
+    _store(found, f"Imported {name}", arguments.dry_run)
 
 
 def fetch(arguments: Namespace) -> None:

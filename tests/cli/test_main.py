@@ -87,3 +87,11 @@ def test_no_network_on_first_use_is_a_clear_error(tmp_path, arguments):
     assert result.returncode == 1
     assert "needs a network connection" in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf8_is_imported(empty_library, tmp_path):
+    file = tmp_path / os.fsdecode("核查.csv".encode("gbk"))
+    file.write_text("claim,rating\nCats can bark,False\n")
+    assert main(["library", "import", str(file)]) == 0
+    assert [one.claim for one in empty_library.entries()] == ["Cats can bark"]
