@@ -38,7 +38,7 @@ def test_commands_are_answered_in_the_users_language(say, text, language, phrase
         "Hello everyone, garlic cures cancer",
         "Why the moon landing was faked",
         "The WHO is a scam",
-        "My mum sent me this: lemons cure cancer",
+        "My mum says lemons cure cancer",
         "Help is on the way: vinegar stops covid",
         "Thanks to 5G the birds are dying",
         "为什么喝醋能杀死病毒",
@@ -170,7 +170,7 @@ def test_traditional_chinese_is_answered_and_marked_in_it(say):
     assert marked
     for word in ("熱水", "殺死", "轉發"):
         assert all(word in one for one in marked if set(word) & set(one))
-    assert say("https://rumour.example/1")["headline"] == "只有鏈接"
+    assert say("https://rumour.example/1")["headline"] == "只有連結"
 
 
 def test_a_scam_that_asks_a_question_is_still_called_one(say):

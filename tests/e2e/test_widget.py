@@ -127,7 +127,7 @@ def test_a_first_link_is_answered_in_the_interface_language(browser, stack):
         page.goto(stack.address)
         expect(page.locator(".welcome")).to_contain_text("轉發之前")
         send(page, "https://rumour.example/1")
-        expect(page.locator(".card")).to_contain_text("我不會打開鏈接")
+        expect(page.locator(".card")).to_contain_text("我不會打開連結")
 
 
 def test_a_scam_is_named_with_its_signs_in_the_widget_and_on_its_shared_page(
