@@ -18,15 +18,8 @@ class OnnxRunner:
     def __init__(self, folder: Path) -> None:
         # The pieces' vectors are most of a multilingual model. Mapped, only those in use are read.
         self._vectors = np.load(folder / VECTORS_FILE, mmap_mode="r")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = thread_count()
-        options.log_severity_level = 3
-        # Idle threads would otherwise spin while the next model needs their cores.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Patterns are kept for each shape of input, and nearly every batch has a new one.
-        options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(
-            folder / NETWORK_FILE, options, providers=["CPUExecutionProvider"]
+            folder / NETWORK_FILE, session_options(), providers=["CPUExecutionProvider"]
         )
 
     def __call__(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> NDArray[np.float32]:
@@ -34,7 +27,18 @@ class OnnxRunner:
         return self._session.run(None, {"vectors": vectors, "mask": mask})[0]
 
 
-def thread_count() -> int:
+def session_options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = _threads()
+    options.log_severity_level = 3
+    # Idle threads would otherwise spin while the next model needs their cores.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Patterns are kept for each shape of input, and nearly every batch has a new one.
+    options.enable_mem_pattern = False
+    return options
+
+
+def _threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return int(asked) if asked.isdecimal() else cores

@@ -9,7 +9,7 @@ from scipy.ndimage import binary_dilation, find_objects, label
 
 from claimlight import deadline
 from claimlight.errors import ClaimlightError
-from claimlight.inference.onnx_runner import onnxruntime, thread_count
+from claimlight.inference.onnx_runner import onnxruntime, session_options
 
 # The recogniser takes lines of this height, in pixels.
 LINE_HEIGHT = 48
@@ -86,12 +86,9 @@ def _filled_bands(picture: Image.Image) -> list[tuple[int, int]]:
 
 
 def _session(name: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = thread_count()
-    options.log_severity_level = 3
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options = session_options()
     # Nearly every picture has a new shape, and its memory should be given back afterwards.
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    options.enable_cpu_mem_arena = False
     path = files("rapidocr") / "models" / name
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
