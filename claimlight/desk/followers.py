@@ -48,8 +48,9 @@ class Followers:
         query = select(*columns).select_from(_FOLLOWED).where(_is(ticket)).order_by(reports.c.id)
         with self._transaction() as connection:
             rows = connection.execute(query).all()
+            standing = self._standing({entry_id for *_, entry_id, _ in rows if entry_id})
             answers = [
-                Answer(report_id, text, language, self._standing(entry_id) if entry_id else None)
+                Answer(report_id, text, language, standing.get(entry_id))
                 for report_id, text, language, entry_id, is_waiting in rows
                 if not is_waiting
             ]
@@ -103,8 +104,10 @@ class Followers:
             expired = followers.update().where(followers.c.address_until < utc_now())
             connection.execute(expired.values(_NO_ADDRESS))
 
-    def _standing(self, entry_id: int) -> FactCheck:
-        return self._library.superseded().get(entry_id) or self._library.get(entry_id)
+    def _standing(self, entry_ids: set[int]) -> dict[int, FactCheck]:
+        """Each fact-check by its id, or the later answer that outranks it."""
+        later = self._library.superseded() if entry_ids else {}
+        return {one: later.get(one) or self._library.get(one) for one in entry_ids}
 
 
 def own_ticket(conversation: str) -> str:
